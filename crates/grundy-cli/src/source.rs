@@ -1,0 +1,71 @@
+//! Text from a file or stdin, as UTF-8 whatever its byte-order mark said.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use grundy::{Error, Result};
+
+/// An open input. UTF-16 is decoded and a byte-order mark dropped; other bytes pass as they are.
+pub(crate) struct Source {
+    name: String,
+    reader: Box<dyn Read>,
+}
+
+impl Source {
+    /// Opens a file, or stdin for `None` or `-`.
+    pub(crate) fn open(path: Option<&Path>) -> Result<Self> {
+        match path.filter(|&path| path != Path::new("-")) {
+            None => Ok(Self::new("stdin".into(), io::stdin().lock())),
+            Some(path) => {
+                let name = path.display().to_string();
+                let file = File::open(path).map_err(|error| unreadable(&name, &error))?;
+                Ok(Self::new(name, file))
+            }
+        }
+    }
+
+    pub(crate) fn new(name: String, bytes: impl Read + 'static) -> Self {
+        let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+        Self { name, reader: Box::new(decoder) }
+    }
+
+    /// Reads some more into `buffer`, and says how much: 0 at the end.
+    pub(crate) fn fill(&mut self, buffer: &mut [u8]) -> Result<usize> {
+        loop {
+            match self.reader.read(buffer) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                read => return read.map_err(|error| unreadable(&self.name, &error)),
+            }
+        }
+    }
+
+    /// The whole text, or an error as soon as it proves longer than `limit` bytes.
+    /// Bytes that are not UTF-8 become U+FFFD, which is harmless in a comment and an error elsewhere.
+    pub(crate) fn into_text(self, limit: u64) -> Result<String> {
+        let mut bytes = Vec::new();
+        let read = self.reader.take(limit.saturating_add(1)).read_to_end(&mut bytes);
+        if read.map_err(|error| unreadable(&self.name, &error))? as u64 > limit {
+            return Err(Error::invalid(format!(
+                "{} is longer than the limit of {} MiB",
+                self.name,
+                limit >> 20
+            )));
+        }
+        Ok(String::from_utf8(bytes)
+            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+    }
+}
+
+/// The name of the file, or `stdin`.
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)
+    }
+}
+
+pub(crate) fn unreadable(name: &str, error: &io::Error) -> Error {
+    Error::invalid(format!("cannot read {name}: {error}"))
+}

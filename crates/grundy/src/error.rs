@@ -1,0 +1,147 @@
+//! The one error type: what went wrong, where, and what would help.
+
+use std::fmt;
+use std::ops::Range;
+
+/// A result whose error is an [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a question has no answer. Every kind but `Invalid` means "not known", never "lost".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input is malformed, past a stated limit, or describes no game.
+    Invalid,
+    /// The budget's work ran out; more effort may help.
+    OutOfWork,
+    /// The answer needs more memory than the budget allows.
+    OutOfMemory,
+    /// Only a guessed law reaches this far, and guesses were not allowed.
+    Unproved,
+    /// No method here answers the question, whatever the budget.
+    Unsolved,
+}
+
+/// Bad input, or no answer within the budget.
+///
+/// ```
+/// let error = grundy::parse_number("12x").unwrap_err();
+/// assert_eq!(error.kind(), grundy::ErrorKind::Invalid);
+/// assert_eq!(error.place(), Some(("12x", 2..3)));
+/// ```
+#[derive(Clone, thiserror::Error)]
+#[error("{}", .0.message)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    place: Option<(String, Range<usize>)>,
+    help: Option<String>,
+    notes: Vec<String>,
+}
+
+impl Error {
+    /// An error of any kind.
+    #[cold]
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self(Box::new(Details { kind, message, place: None, help: None, notes: Vec::new() }))
+    }
+
+    /// An error of kind [`ErrorKind::Invalid`].
+    #[cold]
+    pub fn invalid(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Invalid, message)
+    }
+
+    /// Points at the bytes `span` of `text`, widened to whole characters.
+    #[must_use]
+    pub fn at(mut self, text: &str, span: Range<usize>) -> Self {
+        let start = text.floor_char_boundary(span.start);
+        let end = text.ceil_char_boundary(span.end).max(start);
+        self.0.place = Some((text.to_owned(), start..end));
+        self
+    }
+
+    /// Suggests a fix.
+    #[must_use]
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    /// Adds a fact, such as how far a search got.
+    #[must_use]
+    pub fn with_note(mut self, note: impl Into<String>) -> Self {
+        self.0.notes.push(note.into());
+        self
+    }
+
+    /// Says where it happened, in front of the message: `line 3: ...`.
+    #[must_use]
+    pub fn within(mut self, context: impl fmt::Display) -> Self {
+        self.0.message = format!("{context}: {}", self.0.message);
+        self
+    }
+
+    /// Why there is no answer.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The text at fault, and the bytes of it to point at.
+    pub fn place(&self) -> Option<(&str, Range<usize>)> {
+        self.0.place.as_ref().map(|(text, span)| (text.as_str(), span.clone()))
+    }
+
+    /// The suggested fix.
+    pub fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// Further facts, in the order in which they were added.
+    pub fn notes(&self) -> impl Iterator<Item = &str> {
+        self.0.notes.iter().map(String::as_str)
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// Input as a message quotes it: in backticks, with control characters escaped, and cut if long.
+pub(crate) fn quoted(text: &str) -> String {
+    const MOST_CHARACTERS: usize = 48;
+    let mut shown = String::from("`");
+    for character in text.chars().take(MOST_CHARACTERS) {
+        if character.is_control() {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    if text.chars().nth(MOST_CHARACTERS).is_some() {
+        shown.push_str("...");
+    }
+    shown + "`"
+}
+
+/// The known name that `unknown` is most likely a slip for.
+pub(crate) fn closest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const LONGEST_NAME: usize = 64;
+    if unknown.len() > LONGEST_NAME {
+        return None;
+    }
+    let unknown = unknown.to_lowercase();
+    known
+        .into_iter()
+        .filter(|name| name.len() <= LONGEST_NAME)
+        .map(|name| (strsim::jaro_winkler(&unknown, &name.to_lowercase()), name))
+        .filter(|&(likeness, _)| likeness > 0.8)
+        .min_by(|a, b| b.0.total_cmp(&a.0))
+        .map(|(_, name)| name)
+}

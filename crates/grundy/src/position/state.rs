@@ -1,0 +1,113 @@
+//! One component of a position.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::number::{Natural, brief};
+
+/// What the components of a game look like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Shape {
+    /// One number.
+    Heap,
+    /// This many numbers, two or more.
+    Tuple(usize),
+    /// Any count of numbers, which all make one component.
+    Row,
+    /// The name of a vertex.
+    Vertex,
+}
+
+/// One component: a heap, a tuple of numbers, or a token on a vertex. It prints in position notation.
+///
+/// ```
+/// use grundy::State;
+///
+/// assert_eq!(State::heap(7u32).to_string(), "7");
+/// assert_eq!(State::tuple([3u32, 5]).to_string(), "(3,5)");
+/// assert_eq!(State::vertex("start").name(), Some("start"));
+/// ```
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct State(Repr);
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Repr {
+    Heap(Natural),
+    Tuple(Box<[Natural]>),
+    Vertex(Arc<str>),
+}
+
+impl State {
+    /// A heap of this size.
+    pub fn heap(size: impl Into<Natural>) -> Self {
+        Self(Repr::Heap(size.into()))
+    }
+
+    /// A tuple of numbers. A tuple of one number is that heap.
+    pub fn tuple(fields: impl IntoIterator<Item = impl Into<Natural>>) -> Self {
+        let fields: Vec<Natural> = fields.into_iter().map(Into::into).collect();
+        match <[Natural; 1]>::try_from(fields) {
+            Ok([size]) => Self(Repr::Heap(size)),
+            Err(fields) => Self(Repr::Tuple(fields.into())),
+        }
+    }
+
+    /// A token on the vertex of this name.
+    pub fn vertex(name: &str) -> Self {
+        Self(Repr::Vertex(name.into()))
+    }
+
+    /// The numbers of the state: one for a heap, none for a vertex.
+    pub fn fields(&self) -> &[Natural] {
+        match &self.0 {
+            Repr::Heap(size) => std::slice::from_ref(size),
+            Repr::Tuple(fields) => fields,
+            Repr::Vertex(_) => &[],
+        }
+    }
+
+    /// The name of the vertex, if the state is one.
+    pub fn name(&self) -> Option<&str> {
+        match &self.0 {
+            Repr::Vertex(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// The size of a heap. The solver checks shapes first, so a heap game sees nothing else.
+    pub(crate) fn size(&self) -> &Natural {
+        self.field(0)
+    }
+
+    /// A field of a state whose shape has been checked.
+    pub(crate) fn field(&self, index: usize) -> &Natural {
+        static ZERO: Natural = Natural::ZERO;
+        self.fields().get(index).unwrap_or(&ZERO)
+    }
+
+    /// The state as a message shows it, with vast numbers abridged.
+    pub(crate) fn brief(&self) -> String {
+        self.written(brief)
+    }
+
+    fn written(&self, number: impl Fn(&Natural) -> String) -> String {
+        match &self.0 {
+            Repr::Heap(size) => number(size),
+            Repr::Tuple(fields) => format!("({})", fields.iter().map(number).collect::<Vec<_>>().join(",")),
+            Repr::Vertex(name) => name.to_string(),
+        }
+    }
+}
+
+impl fmt::Display for State {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.written(Natural::to_string))
+    }
+}
+
+impl fmt::Debug for State {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

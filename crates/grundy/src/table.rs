@@ -1,0 +1,128 @@
+//! A read-only view of the nim-values of all states up to a corner, however a game stores them.
+
+use std::fmt;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::position::State;
+
+/// The cell of a state that wins at once, and so has no nim-value.
+pub(crate) const WIN: u64 = u64::MAX;
+
+const CELLS_PER_READ: usize = 4096;
+
+/// Fills a slice with the cells from an index on. Reading in bulk keeps the call off the hot path.
+type Reader<'a> = Box<dyn Fn(usize, &mut [u64]) + 'a>;
+
+/// The nim-values of every state whose fields run from 0 to those of [`last`](Self::last).
+///
+/// States are in lexicographic order. A value of `None` marks a state that wins at once.
+pub struct Table<'a> {
+    last: Vec<u64>,
+    len: usize,
+    reader: Reader<'a>,
+}
+
+/// The totals of a [`Table`], over the states that have a nim-value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The largest value and the first state that has it, unless every state wins at once.
+    pub max: Option<(u64, State)>,
+    /// The sum of the values.
+    pub sum: u128,
+    /// How many states have value 0.
+    pub losing: u64,
+}
+
+impl<'a> Table<'a> {
+    /// How many states lie between the origin and `last`.
+    pub(crate) fn states_up_to(last: &[u64]) -> Result<usize> {
+        last.iter()
+            .try_fold(1usize, |states, &field| {
+                states.checked_mul(usize::try_from(field).ok()?.checked_add(1)?)
+            })
+            .ok_or_else(|| {
+                Error::new(ErrorKind::OutOfMemory, "the table has more states than any memory holds")
+            })
+    }
+
+    /// A table whose cells come in bulk from `reader`, which is asked only for cells that exist.
+    pub(crate) fn new(last: &[u64], reader: impl Fn(usize, &mut [u64]) + 'a) -> Result<Self> {
+        Ok(Self { last: last.to_vec(), len: Self::states_up_to(last)?, reader: Box::new(reader) })
+    }
+
+    /// A table whose cell at each index is `cell(index)`.
+    pub(crate) fn from_fn(last: &[u64], cell: impl Fn(usize) -> u64 + 'a) -> Result<Self> {
+        Self::new(last, move |start, cells| {
+            for (index, slot) in (start..).zip(cells) {
+                *slot = cell(index);
+            }
+        })
+    }
+
+    /// The last state: the largest value of each field.
+    pub fn last(&self) -> &[u64] {
+        &self.last
+    }
+
+    /// How many states there are; at least one.
+    pub fn states(&self) -> usize {
+        self.len
+    }
+
+    /// The state at a place in the order.
+    pub fn state(&self, index: usize) -> State {
+        State::tuple(fields_at(&self.last, index))
+    }
+
+    /// Every value, in the order of the states.
+    pub fn values(&self) -> impl Iterator<Item = Option<u64>> {
+        self.blocks().flatten().map(|cell| (cell != WIN).then_some(cell))
+    }
+
+    /// The largest value, the sum and the count of losing states.
+    pub fn summary(&self) -> Summary {
+        let (mut record, mut sum, mut losing) = (None, 0u128, 0);
+        for (start, cells) in (0..).step_by(CELLS_PER_READ).zip(self.blocks()) {
+            // Adding one turns `WIN` into 0, below every value, and keeps the loops free of branches.
+            let top = cells.iter().map(|cell| cell.wrapping_add(1)).max().unwrap_or(0).checked_sub(1);
+            if top > record.map(|(value, _)| value) {
+                record =
+                    top.zip(cells.iter().position(|&cell| Some(cell) == top).map(|offset| start + offset));
+            }
+            sum += cells.iter().map(|&cell| u128::from(if cell == WIN { 0 } else { cell })).sum::<u128>();
+            losing += cells.iter().filter(|&&cell| cell == 0).count() as u64;
+        }
+        Summary { max: record.map(|(value, index)| (value, self.state(index))), sum, losing }
+    }
+
+    /// Copies out the cells from `start` on, which must exist.
+    pub(crate) fn read(&self, start: usize, cells: &mut [u64]) {
+        debug_assert!(start + cells.len() <= self.len);
+        (self.reader)(start, cells);
+    }
+
+    fn blocks(&self) -> impl Iterator<Item = Vec<u64>> {
+        (0..self.len).step_by(CELLS_PER_READ).map(|start| {
+            let mut cells = vec![0; CELLS_PER_READ.min(self.len - start)];
+            self.read(start, &mut cells);
+            cells
+        })
+    }
+}
+
+/// The fields of the state at `index` in a table that ends at `last`.
+pub(crate) fn fields_at(last: &[u64], index: usize) -> Vec<u64> {
+    let mut rest = index as u64;
+    let mut fields = vec![0; last.len()];
+    for (field, &last) in fields.iter_mut().zip(last).rev() {
+        (*field, rest) = (rest % (last + 1), rest / (last + 1));
+    }
+    fields
+}
+
+impl fmt::Debug for Table<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Table").field("last", &self.last).finish_non_exhaustive()
+    }
+}
