@@ -63,11 +63,9 @@ pub(crate) trait Moves: Send + Sync {
             Step::To(result) => Some(sorted(result)),
         };
         let wanted = key(step);
-        stopped(
-            self.each(state, budget, &mut |step| {
-                if key(step) == wanted { Err(Halt::Enough) } else { Ok(()) }
-            }),
-        )
+        stopped(self.each(state, budget, &mut |step| {
+            if key(step) == wanted { Err(Halt::Enough) } else { Ok(()) }
+        }))
     }
 
     /// Shows the moves of a state of any size: long runs of them as lines, and samples of loops

@@ -1,0 +1,184 @@
+//! Three pegs under every rule, from any position to any other, with no search.
+//!
+//! A disc can move only while all the smaller ones form a tower on the third peg. So a shortest way
+//! *gathers* the smaller discs, moves the largest misplaced disc, perhaps *transfers* the tower and
+//! moves that disc again, and ends with a gathering played backwards. Each rule supplies just the
+//! length of a gathering, the length of a transfer, and the position part of the way through one.
+//!
+//! The cost is linear in the discs under the classic rule, and quasi-linear under the others.
+
+mod classic;
+mod cyclic;
+mod letters;
+mod linear;
+mod moves;
+mod tally;
+
+use dashu_int::ops::BitTest;
+
+use super::peg::{Move, Peg, Rule};
+use super::position::unsettled;
+use crate::number::Natural;
+pub use letters::distance_to_tower;
+pub(super) use moves::Moves;
+
+/// The shortest way between two positions of equal size.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Route<'a> {
+    rule: Rule,
+    from: &'a [Peg],
+    to: &'a [Peg],
+    /// The index of the largest misplaced disc, or `None` if the positions are equal.
+    largest: Option<usize>,
+    /// Where that disc stops on its way, if it moves twice.
+    via: Option<Peg>,
+}
+
+impl<'a> Route<'a> {
+    pub(super) fn new(rule: Rule, from: &'a [Peg], to: &'a [Peg]) -> Self {
+        let direct = Self { rule, from, to, largest: unsettled(from, to).checked_sub(1), via: None };
+        let Some(largest) = direct.largest else { return direct };
+        let (start, end) = (from[largest], to[largest]);
+        let detour = Self { via: Some(start.third(end)), ..direct };
+        // Only the classic rule leaves a choice. On a line there is one path; on a cycle a further
+        // lap starts and ends with the same gatherings, and only adds transfers between them.
+        let moves_twice = match rule {
+            Rule::Classic => detour.length() < direct.length(),
+            Rule::Linear | Rule::Cyclic => rule.hop(start, end) != end,
+        };
+        if moves_twice { detour } else { direct }
+    }
+
+    /// Where the smaller discs wait during the first and the last move of the largest.
+    fn waiting_pegs(&self, largest: usize) -> (Peg, Peg) {
+        let (start, end) = (self.from[largest], self.to[largest]);
+        if self.via.is_some() { (end, start) } else { (start.third(end), start.third(end)) }
+    }
+
+    pub(super) fn length(&self) -> Natural {
+        let Some(largest) = self.largest else { return Natural::ZERO };
+        let (rule, (first, last)) = (self.rule, self.waiting_pegs(largest));
+        let middle =
+            if self.via.is_some() { transfer(rule, largest, first, last) + 2u8 } else { Natural::ONE };
+        let mut ending = self.to[..largest].to_vec();
+        mirror_all(rule, &mut ending);
+        gathering(rule, &self.from[..largest], first) + middle + gathering(rule, &ending, mirror(rule, last))
+    }
+
+    pub(super) fn moves(&self) -> Moves<'a> {
+        Moves::new(self.rule, self.from.to_vec(), self.to, self.via)
+    }
+
+    /// The position after `made` moves, and the move that comes next. `made` is below `length`,
+    /// which is the length of this route.
+    pub(super) fn step(&self, made: &Natural, length: &Natural) -> (Vec<Peg>, Option<Move>) {
+        let mut pegs = self.from.to_vec();
+        let Some(largest) = self.largest else { return (pegs, None) };
+        let (rule, (first, last)) = (self.rule, self.waiting_pegs(largest));
+        let (smaller, larger) = pegs.split_at_mut(largest);
+        let mut left = made.clone();
+        gather(rule, smaller, first, &mut left);
+        let via = self.via.filter(|_| left.is_zero());
+        if let Some(via) = self.via.filter(|_| !left.is_zero()) {
+            larger[0] = via;
+            left -= 1u8;
+            carry(rule, smaller, first, last, &mut left);
+        }
+        if !left.is_zero() {
+            larger[0] = self.to[largest];
+            smaller.copy_from_slice(&self.to[..largest]);
+            mirror_all(rule, smaller);
+            gather(rule, smaller, mirror(rule, last), &mut (length - made));
+            mirror_all(rule, smaller);
+        }
+        let next = Moves::new(rule, pegs.clone(), self.to, via).next();
+        (pegs, next)
+    }
+}
+
+/// The renaming of pegs under which a solution played backwards obeys the rule.
+fn mirror(rule: Rule, peg: Peg) -> Peg {
+    if rule == Rule::Cyclic { Peg((3 - peg.0) % 3) } else { peg }
+}
+
+fn mirror_all(rule: Rule, pegs: &mut [Peg]) {
+    pegs.iter_mut().for_each(|peg| *peg = mirror(rule, *peg));
+}
+
+/// Where the smaller discs must gather next, when a disc on `peg` is bound for `goal`.
+#[inline]
+fn goal_below(rule: Rule, peg: Peg, goal: Peg) -> Peg {
+    if peg == goal { goal } else { peg.third(rule.hop(peg, goal)) }
+}
+
+/// The first goal of each disc when all are to gather on `goal`.
+fn goals(rule: Rule, pegs: &[Peg], mut goal: Peg) -> Vec<Peg> {
+    let mut goals = vec![goal; pegs.len()];
+    for (slot, &peg) in goals.iter_mut().zip(pegs).rev() {
+        *slot = goal;
+        goal = goal_below(rule, peg, goal);
+    }
+    goals
+}
+
+/// The fewest moves that gather these discs on `goal`.
+pub(super) fn gathering(rule: Rule, pegs: &[Peg], goal: Peg) -> Natural {
+    match rule {
+        Rule::Classic => classic::gathering(pegs, goal),
+        Rule::Linear => linear::gathering(pegs, goal),
+        Rule::Cyclic => cyclic::gathering(pegs, goal),
+    }
+}
+
+/// The fewest moves that take a tower to a different peg.
+pub(super) fn transfer(rule: Rule, discs: usize, from: Peg, to: Peg) -> Natural {
+    match rule {
+        Rule::Classic => classic::transfer(discs),
+        Rule::Linear => linear::transfer(discs, from, to),
+        Rule::Cyclic => cyclic::transfer(discs, from, to),
+    }
+}
+
+/// Plays the transfer of a tower until it ends or `moves` are used up, and deducts those made.
+fn carry(rule: Rule, tower: &mut [Peg], from: Peg, to: Peg, moves: &mut Natural) {
+    let length = transfer(rule, tower.len(), from, to);
+    if *moves >= length {
+        *moves -= length;
+        return tower.fill(to);
+    }
+    let made = std::mem::take(moves);
+    match rule {
+        Rule::Classic => classic::within_transfer(tower, from, to, &made),
+        Rule::Linear => linear::within_transfer(tower, from, to, &made),
+        Rule::Cyclic => cyclic::within_transfer(tower, from, to, made),
+    }
+}
+
+/// Plays a gathering until it ends or `moves` are used up, and deducts those made.
+fn gather(rule: Rule, pegs: &mut [Peg], goal: Peg, moves: &mut Natural) {
+    let goals = goals(rule, pegs, goal);
+    // The discs that `moves` surely suffice for are gathered at a stroke. Each further disc
+    // multiplies the length, so the loop below meets only a few transfers.
+    let growth_per_disc = match rule {
+        Rule::Classic => 2.0,
+        Rule::Linear => 3.0,
+        Rule::Cyclic => 1.0 + 3f64.sqrt(),
+    };
+    let gathered = ((moves.bit_len() as f64 / f64::log2(growth_per_disc)) as usize).saturating_sub(2);
+    let gathered = gathered.min(pegs.len());
+    if let Some(&goal) = goals[..gathered].last() {
+        *moves -= gathering(rule, &pegs[..gathered], goal);
+        pegs[..gathered].fill(goal);
+    }
+    for (disc, &goal) in goals.iter().enumerate().skip(gathered) {
+        while pegs[disc] != goal {
+            if moves.is_zero() {
+                return;
+            }
+            let (from, to) = (pegs[disc], rule.hop(pegs[disc], goal));
+            pegs[disc] = to;
+            *moves -= 1u8;
+            carry(rule, &mut pegs[..disc], from.third(to), goal_below(rule, to, goal), moves);
+        }
+    }
+}
