@@ -1,29 +1,52 @@
 //! Take-and-break games: subtraction sets, octal and hexadecimal codes, and Grundy's game.
+//!
+//! A `kernel` fills the table, `period` proves that it repeats, and `sequence` joins the two into the
+//! value of any heap. `options` and `runs` find and count moves on top of that.
 
-use crate::error::{Error, ErrorKind, Result};
+mod code;
+mod game;
+mod kernel;
+mod options;
+mod period;
+mod range;
+mod rules;
+mod runs;
+mod sequence;
+mod takes;
+#[cfg(test)]
+mod tests;
+mod values;
+
+use crate::error::{Error, Result};
 use crate::number::Natural;
 use crate::theory::Theory;
 
-fn missing() -> Result<Box<dyn Theory>> {
-    Err(Error::new(ErrorKind::Unsolved, "take-and-break games are not built yet"))
-}
+use game::TakeBreak;
+use range::TakeRange;
+use rules::Rules;
+use takes::Takes;
 
 /// The game of a code such as `0.77`, `.07`, `4.3` or `0.3F`.
-pub(crate) fn from_code(_code: &str) -> Result<Box<dyn Theory>> {
-    missing()
+pub(crate) fn from_code(code: &str) -> Result<Box<dyn Theory>> {
+    from_digits(&code::digits(code)?)
 }
 
 /// The game in which a move may take k and leave j non-empty heaps if bit j of `digits[k]` is set.
-pub(crate) fn from_digits(_digits: &[u8]) -> Result<Box<dyn Theory>> {
-    missing()
+pub(crate) fn from_digits(digits: &[u8]) -> Result<Box<dyn Theory>> {
+    Ok(Box::new(TakeBreak::new(Rules::of_digits(digits)?)))
 }
 
 /// The subtraction game whose takes are the union of these inclusive ranges, none of which holds 0.
-pub(crate) fn subtraction(_ranges: &[(Natural, Natural)]) -> Result<Box<dyn Theory>> {
-    missing()
+pub(crate) fn subtraction(ranges: &[(Natural, Natural)]) -> Result<Box<dyn Theory>> {
+    let takes = Takes::union(ranges.to_vec());
+    Ok(match takes.ranges() {
+        [(least, _), ..] if least.is_zero() => return Err(Error::invalid("a move cannot take 0")),
+        [(least, most)] => Box::new(TakeRange::new(least.clone(), most.clone())),
+        _ => Box::new(TakeBreak::new(Rules::subtraction(takes))),
+    })
 }
 
 /// Split a heap into two of different sizes.
 pub(crate) fn grundys_game() -> Result<Box<dyn Theory>> {
-    missing()
+    Ok(Box::new(TakeBreak::new(Rules::grundys_game())))
 }

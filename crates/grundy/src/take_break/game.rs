@@ -1,0 +1,158 @@
+//! A take-and-break game as the solver sees it: each question goes to the table or to the period.
+
+use std::sync::Arc;
+
+use dashu_int::ops::BitTest;
+
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::law::Proof;
+use crate::number::Natural;
+use crate::position::{Shape, State};
+use crate::table::Table;
+use crate::theory::{Basis, Flow, Moves, Run, RunWorth, Theory, VisitResult, VisitRunMove, Worth, listing};
+
+use super::options::{self, work_per_operation};
+use super::period::Period;
+use super::rules::Rules;
+use super::runs;
+use super::sequence::{Known, Sequence};
+
+pub(super) struct TakeBreak(Sequence);
+
+impl TakeBreak {
+    pub(super) fn new(rules: Rules) -> Self {
+        Self(Sequence::new(rules))
+    }
+}
+
+/// Whether the values up to a heap keep rising by a saltus, rather than being those of the table.
+fn rises(known: Known<'_>, heap: &Natural) -> bool {
+    known.basis(heap) == Basis::Period && options::steady_period(known).is_none()
+}
+
+/// A value as a word. No value in a table is near the largest word, which stands for all above it.
+fn word(value: &Natural) -> u64 {
+    u64::try_from(value).unwrap_or(u64::MAX)
+}
+
+impl Theory for TakeBreak {
+    fn shape(&self) -> Shape {
+        Shape::Heap
+    }
+
+    fn moves(&self) -> Arc<dyn Moves> {
+        self.0.rules.clone()
+    }
+
+    fn worth(&mut self, state: &State, budget: &Budget) -> Result<Worth> {
+        let heap = state.size();
+        budget.spend(work_per_operation(heap))?;
+        let known = self.0.reach(heap, budget)?;
+        Ok(Worth::of(known.value(heap), known.basis(heap)))
+    }
+
+    fn moves_to(&mut self, state: &State, target: &Natural, budget: &Budget, visit: VisitResult<'_>) -> Flow {
+        let known = self.0.reach(state.size(), budget)?;
+        if rises(known, state.size()) {
+            return listing::moves_to(self, state, target, budget, visit);
+        }
+        options::each(known, state.size(), word(target), budget, visit)
+    }
+
+    fn count_moves_to(&mut self, state: &State, target: &Natural, budget: &Budget) -> Result<Natural> {
+        let known = self.0.reach(state.size(), budget)?;
+        if rises(known, state.size()) {
+            return listing::count(|visit| self.moves_to(state, target, budget, visit));
+        }
+        options::count(known, state.size(), word(target), budget)
+    }
+
+    fn run_worth(&mut self, run: Run<'_>, budget: &Budget) -> Result<RunWorth> {
+        let known = self.0.reach(run.last, budget)?;
+        Ok(RunWorth {
+            xor: runs::xor(known, run, budget)?,
+            wins: Natural::ZERO,
+            basis: known.basis(run.last),
+        })
+    }
+
+    fn run_wins(&mut self, _: Run<'_>, _: &Budget, _: &mut dyn FnMut(&State) -> Flow) -> Flow {
+        Ok(())
+    }
+
+    fn run_falling_heap(&mut self, run: Run<'_>, change: &Natural, budget: &Budget) -> Result<Option<State>> {
+        let known = self.0.reach(run.last, budget)?;
+        Ok(runs::first_with_bit(known, run, change.bit_len().saturating_sub(1), budget)?.map(State::heap))
+    }
+
+    fn run_moves(
+        &mut self,
+        run: Run<'_>,
+        change: &Natural,
+        budget: &Budget,
+        visit: VisitRunMove<'_>,
+    ) -> Flow {
+        runs::each_move(self, run, change, budget, visit)
+    }
+
+    fn count_run_moves(&mut self, run: Run<'_>, change: &Natural, budget: &Budget) -> Result<Natural> {
+        let known = self.0.reach(run.last, budget)?;
+        if rises(known, run.last) {
+            return listing::count_run_moves(self, run, change, budget);
+        }
+        runs::count_moves(known, run, word(change), budget)
+    }
+
+    fn misere_twin(&self) -> Option<Box<dyn Theory>> {
+        let rules = &*self.0.rules;
+        (rules.most_heaps() == 1).then(|| Box::new(Self::new(Rules { end_value: 1, ..rules.clone() })) as _)
+    }
+
+    fn table(&mut self, last: &[u64], budget: &Budget) -> Result<Table<'_>> {
+        let known = self.0.tabulate(last.first().copied().unwrap_or(0), budget)?;
+        Table::new(last, move |first, cells| known.read(first, cells))
+    }
+
+    fn prove(&mut self, to: Option<u64>, budget: &Budget) -> Result<Option<Proof>> {
+        if self.0.rules.unequal {
+            return Ok(None);
+        }
+        Ok(self.0.prove(to, budget)?.and_then(Period::proof))
+    }
+
+    fn source(&mut self, state: &State) -> Option<String> {
+        let known = self.0.known(state.size())?;
+        let Some(period) = known.period.filter(|_| known.basis(state.size()) == Basis::Period) else {
+            return Some("from the table".to_owned());
+        };
+        let (_, twin) = known.fold(state.size());
+        Some(match period.saltus {
+            0 => format!("as heap {twin}, by the period of {}", period.length),
+            saltus => format!("as heap {twin}, plus {saltus} for each period of {}", period.length),
+        })
+    }
+
+    fn lesson(&self) -> Option<String> {
+        let mut lesson = String::from("A heap is worth the least number that none of its moves leads to.");
+        if self.0.rules.most_heaps() > 1 {
+            lesson += " A move that leaves several heaps leads to the XOR of their values.";
+        }
+        if let Some(period) = self.0.known(&Natural::ZERO).and_then(|known| known.period) {
+            let Period { start, length, saltus, checked_to, .. } = period;
+            let rising = if *saltus == 0 { String::new() } else { format!(", rising by {saltus} each time") };
+            let extent = period.end.as_ref().map_or("for ever".to_owned(), |end| {
+                format!(
+                    "below heap {}, where a larger take comes into play",
+                    State::heap(end.clone()).brief()
+                )
+            });
+            lesson += &format!(
+                " From heap {start} on the values repeat every {length} heaps{rising}. \
+                 They do so up to heap {checked_to}, and so, by {}, {extent}.",
+                period.theorem.name()
+            );
+        }
+        Some(lesson)
+    }
+}

@@ -1,0 +1,115 @@
+//! Any game that splits, and so every hexadecimal one, in time quadratic in the table.
+//!
+//! Each total keeps the set of values that two heaps of that total can have. A three-way split is then
+//! one heap and a look-up, rather than a loop. Most values need not even that, since two equal heaps
+//! cancel and leave the value of the third.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::budget::Metered;
+use crate::error::Result;
+
+use super::super::rules::Rules;
+use super::super::values::{Cell, Values, with_cells};
+use super::{Job, Kernel};
+
+const PURPOSE: &str = "the values of splits";
+
+pub(super) struct General {
+    rules: Arc<Rules>,
+    /// For each total, the words of `pair_bits` that hold the values of its two-way splits.
+    pair_sets: Metered<Range<usize>>,
+    pair_bits: Metered<u64>,
+    /// The first even and the first odd non-empty heap of each value.
+    first_heaps: Metered<[usize; 2]>,
+    /// A mark for each value below a power of two that exceeds every value in the table.
+    marks: Metered<bool>,
+}
+
+impl General {
+    pub(super) fn new(rules: Arc<Rules>) -> Self {
+        Self {
+            rules,
+            pair_sets: Metered::new(PURPOSE),
+            pair_bits: Metered::new(PURPOSE),
+            first_heaps: Metered::new(PURPOSE),
+            marks: Metered::new(PURPOSE),
+        }
+    }
+
+    /// Notes the value of the last heap, and the two-way splits of the next.
+    fn prepare<C: Cell>(&mut self, cells: &[C], job: Job<'_>) -> Result<()> {
+        let (total, last) = (cells.len(), cells.last().map_or(0, |cell| cell.index()));
+        let bound = (last + 1).next_power_of_two().max(self.marks.len()).max(64);
+        self.first_heaps.resize(bound, [usize::MAX; 2], job.budget)?;
+        self.marks.resize(bound, false, job.budget)?;
+        if total > 1 {
+            let first = &mut self.first_heaps[last][(total - 1) % 2];
+            *first = (*first).min(total - 1);
+        }
+        job.charge((total / 3 + bound) as u64 + 100, total)?;
+        self.marks.fill(false);
+        let smaller = cells.iter().take(total.saturating_sub(self.rules.unequal.into()) / 2 + 1).skip(1);
+        let marks = &mut self.marks[..];
+        for (&a, &b) in smaller.zip(cells.iter().rev()) {
+            marks[(a ^ b).index() & (marks.len() - 1)] = true;
+        }
+        let start = self.pair_bits.len();
+        let used = marks.iter().rposition(|&marked| marked).map_or(0, |top| top + 1);
+        for marks in marks[..used].chunks(64) {
+            let word = marks.iter().rev().fold(0, |word, &marked| word << 1 | u64::from(marked));
+            self.pair_bits.push(word, job.budget)?;
+        }
+        self.pair_sets.push(start..self.pair_bits.len(), job.budget)
+    }
+
+    fn has_pair(&self, total: usize, value: usize) -> bool {
+        let word = self.pair_bits[self.pair_sets[total].clone()].get(value / 64);
+        word.is_some_and(|word| word >> (value % 64) & 1 == 1)
+    }
+
+    /// The value of the next heap, and the work that it took.
+    fn mex<C: Cell>(&mut self, cells: &[C]) -> (usize, u64) {
+        let (heap, rules) = (cells.len(), &*self.rules);
+        let rests =
+            |takes: &[usize]| takes.iter().map_while(|&take| heap.checked_sub(take)).collect::<Vec<_>>();
+        let (pairs, triples) = (rests(&rules.leaving_two), rests(&rules.leaving_three));
+        let mut work = 0;
+        self.marks.fill(false);
+        self.marks[0] = rules.leaving_none.contains(&heap.into());
+        for take in rules.leaving_one.below(heap as u64).flatten() {
+            self.marks[cells[heap - take as usize].index()] = true;
+            work += 1;
+        }
+        let mut is_option = |value: usize| {
+            work += 2 + (pairs.len() + triples.len()) as u64;
+            self.marks[value]
+                || triples.iter().any(|&rest| self.first_heaps[value][rest % 2] < rest.saturating_sub(1))
+                || pairs.iter().any(|&rest| self.has_pair(rest, value))
+                || (1..=heap / 3).any(|a| {
+                    work += 3 * triples.len() as u64;
+                    let mut rests = triples.iter().take_while(|&&rest| 3 * a <= rest);
+                    rests.any(|rest| self.has_pair(rest - a, value ^ cells[a].index()))
+                })
+        };
+        let mex = (0..self.marks.len()).find(|&value| !is_option(value));
+        (mex.unwrap_or(self.marks.len()), work)
+    }
+}
+
+impl Kernel for General {
+    fn extend(&mut self, values: &mut Values, job: Job<'_>) -> Result<()> {
+        while values.len() < job.end {
+            let (mex, work) = with_cells!(&*values, |cells| {
+                while self.pair_sets.len() <= cells.len() {
+                    self.prepare(&cells[..self.pair_sets.len()], job)?;
+                }
+                self.mex(cells)
+            });
+            values.push(mex as u32, job.budget)?;
+            job.charge(work, values.len())?;
+        }
+        Ok(())
+    }
+}

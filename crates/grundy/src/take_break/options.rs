@@ -1,0 +1,200 @@
+//! Finds and counts the moves from one heap to a wanted value.
+//!
+//! With a period of no saltus both take time by the preperiod and the period, whatever the heap.
+
+use std::ops::RangeInclusive;
+
+use dashu_int::IBig;
+use dashu_int::ops::{BitTest, DivRem, UnsignedAbs};
+
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::number::Natural;
+use crate::position::State;
+use crate::theory::{Flow, VisitResult, WORK_PER_MOVE, stopped};
+
+use super::period::Period;
+use super::sequence::Known;
+
+const WORK_PER_TRY: u64 = 6;
+
+/// No walk gets anywhere near the middle of a heap of this size.
+const VAST: u64 = 1 << 62;
+
+/// The work of adding to a number, or of dividing it by a word.
+pub(super) fn work_per_operation(number: &Natural) -> u64 {
+    20 + number.bit_len() as u64 / 16
+}
+
+/// Visits the distinct results of value `target`. The heap is in the table, or the saltus is 0.
+pub(super) fn each(
+    known: Known<'_>,
+    heap: &Natural,
+    target: u64,
+    budget: &Budget,
+    visit: VisitResult<'_>,
+) -> Flow {
+    // A vast heap has the same first moves as a stand-in that is a whole number of periods smaller.
+    let excess = match known.period {
+        Some(period) if *heap > VAST.into() => (heap - VAST) / period.length * period.length,
+        _ => Natural::ZERO,
+    };
+    let stand_in = u64::try_from(heap - &excess).unwrap_or(VAST);
+    let work = WORK_PER_MOVE + work_per_operation(heap);
+    walk(known, stand_in, target, budget, |heaps| {
+        budget.spend(work)?;
+        let Some((&largest, others)) = heaps.split_last() else { return visit(&known.rules.nothing()) };
+        let others = others.iter().map(|&size| State::heap(size));
+        visit(&others.chain([State::heap(&excess + largest)]).collect::<Vec<_>>())
+    })
+}
+
+/// How many results [`each`] visits.
+pub(super) fn count(known: Known<'_>, heap: &Natural, target: u64, budget: &Budget) -> Result<Natural> {
+    if let Some(growth) = Growth::of(known)
+        && *heap >= growth.sampled_below().into()
+    {
+        let (strides, place) = (heap - growth.start).div_rem(growth.stride);
+        let polynomial = growth.polynomial(known, growth.start + place, target, budget)?;
+        return polynomial.sum(&strides, &(&strides + 1u8), budget);
+    }
+    Ok(count_by_walking(known, u64::try_from(heap).unwrap_or(VAST), target, budget)?.into())
+}
+
+pub(super) fn count_by_walking(known: Known<'_>, heap: u64, target: u64, budget: &Budget) -> Result<u64> {
+    let mut count = 0;
+    stopped(walk(known, heap, target, budget, |_| {
+        count += 1;
+        Ok(())
+    }))?;
+    Ok(count)
+}
+
+/// Visits the results of value `target`, each with its heaps in rising order.
+fn walk(
+    known: Known<'_>,
+    heap: u64,
+    target: u64,
+    budget: &Budget,
+    mut visit: impl FnMut(&[u64]) -> Flow,
+) -> Flow {
+    let rules = known.rules;
+    if target == rules.end_value.into() && rules.leaving_none.contains(&heap.into()) {
+        visit(&[])?;
+    }
+    for take in rules.leaving_one.below(heap).flatten() {
+        budget.spend(WORK_PER_TRY)?;
+        if known.at(heap - take) == target {
+            visit(&[heap - take])?;
+        }
+    }
+    let splits = |least: u64, rest: u64, target: u64, visit: &mut dyn FnMut(u64, u64) -> Flow| {
+        let most = rest.saturating_sub(rules.unequal.into()) / 2;
+        until_dry(known, least..=most, |smaller| {
+            budget.spend(WORK_PER_TRY)?;
+            let found = known.at(smaller) ^ known.at(rest - smaller) == target;
+            if found { visit(smaller, rest - smaller).map(|()| true) } else { Ok(false) }
+        })
+    };
+    let rest = |&take: &usize| heap.checked_sub(take as u64);
+    for rest in rules.leaving_two.iter().map_while(rest) {
+        splits(1, rest, target, &mut |a, b| visit(&[a, b]))?;
+    }
+    for rest in rules.leaving_three.iter().map_while(rest) {
+        until_dry(known, 1..=rest / 3, |a| {
+            splits(a, rest - a, target ^ known.at(a), &mut |b, c| visit(&[a, b, c]))
+        })?;
+    }
+    Ok(())
+}
+
+/// Tries each size of a heap that is not the largest, and says whether any had a result.
+///
+/// Moving one period from that heap to the largest keeps the value. So after a whole period of sizes
+/// with no result, there are no more.
+#[inline]
+fn until_dry<E>(
+    known: Known<'_>,
+    sizes: RangeInclusive<u64>,
+    mut has_result: impl FnMut(u64) -> Result<bool, E>,
+) -> Result<bool, E> {
+    let (start, length) = steady_period(known).map_or((0, VAST), |period| (period.start, period.length));
+    let (mut dry_from, mut any) = (start.max(*sizes.start()), false);
+    for size in sizes {
+        if size >= dry_from + length {
+            break;
+        }
+        if has_result(size)? {
+            (dry_from, any) = (dry_from.max(size + 1), true);
+        }
+    }
+    Ok(any)
+}
+
+/// The period, if it has no saltus.
+pub(super) fn steady_period(known: Known<'_>) -> Option<&Period> {
+    known.period.filter(|period| period.saltus == 0)
+}
+
+/// From heap `start` on, the count of moves to a value is a polynomial along every `stride`-th heap.
+///
+/// The heaps of one value have a generating function N(x) / (1 - x^p) of degree below the preperiod.
+/// Unordered results of h heaps are counted by products of h of these, in x, x^2 and x^3.
+pub(super) struct Growth {
+    pub(super) start: u64,
+    pub(super) stride: u64,
+    terms: u64,
+}
+
+impl Growth {
+    pub(super) fn of(known: Known<'_>) -> Option<Self> {
+        let (period, terms) = (steady_period(known)?, known.rules.most_heaps());
+        let start = terms * period.start.max(1) + period.largest_take;
+        Some(Self { start, stride: (1..=terms).product::<u64>() * period.length, terms })
+    }
+
+    /// The heaps below this one are counted by walking, and fix the polynomials.
+    pub(super) fn sampled_below(&self) -> u64 {
+        self.start + self.terms * self.stride
+    }
+
+    /// The counts of moves to `target` from the heaps `first + j * stride`, as a polynomial in j.
+    pub(super) fn polynomial(
+        &self,
+        known: Known<'_>,
+        first: u64,
+        target: u64,
+        budget: &Budget,
+    ) -> Result<Polynomial> {
+        let sample = |j| Ok(count_by_walking(known, first + j * self.stride, target, budget)?.into());
+        let mut differences = (0..self.terms).map(sample).collect::<Result<Vec<IBig>>>()?;
+        for order in 1..differences.len() {
+            for j in (order..differences.len()).rev() {
+                differences[j] = &differences[j] - &differences[j - 1];
+            }
+        }
+        Ok(Polynomial { differences })
+    }
+}
+
+/// A polynomial in Newton's form: the sum of `differences[k]` times (j choose k).
+pub(super) struct Polynomial {
+    differences: Vec<IBig>,
+}
+
+impl Polynomial {
+    /// The sum of its values from `first` up to, but without, `end`.
+    pub(super) fn sum(&self, first: &Natural, end: &Natural, budget: &Budget) -> Result<Natural> {
+        let work = work_per_operation(end);
+        budget.spend(10 * work * work.isqrt())?;
+        let sum_below = |end: &Natural| {
+            let (mut binomial, mut sum) = (IBig::ONE, IBig::ZERO);
+            for (k, difference) in self.differences.iter().enumerate() {
+                binomial = binomial * (IBig::from(end.clone()) - k) / (k + 1);
+                sum += &binomial * difference;
+            }
+            sum
+        };
+        Ok((sum_below(end) - sum_below(first)).unsigned_abs())
+    }
+}

@@ -1,0 +1,170 @@
+//! Finds the least period and preperiod of a table, and proves that they hold for ever.
+//!
+//! The time is linear in the table. No memory is needed, except for the differences of a
+//! hexadecimal game's values.
+
+use memchr::memmem;
+
+use crate::budget::{Budget, Metered};
+use crate::error::Result;
+use crate::law::Proof;
+use crate::number::Natural;
+
+use super::rules::Rules;
+use super::values::{Cell, Values, with_cells};
+
+/// g(n + `length`) = g(n) + `saltus` for every n from `start` on. The saltus is 0 or a power of two.
+#[derive(Clone, Debug)]
+pub(super) struct Period {
+    pub(super) start: u64,
+    pub(super) length: u64,
+    pub(super) saltus: u64,
+    /// The last heap that the proof looked at.
+    pub(super) checked_to: u64,
+    /// The most that a move takes, of the moves that the proof knew.
+    pub(super) largest_take: u64,
+    /// The least take that it did not know: from this heap on the period may fail.
+    pub(super) end: Option<Natural>,
+    pub(super) theorem: Theorem,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Theorem {
+    Subtraction,
+    GuySmith,
+    Austin,
+}
+
+impl Theorem {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Subtraction => "the periodicity theorem for subtraction games",
+            Self::GuySmith => "the Guy-Smith periodicity theorem",
+            Self::Austin => "Austin's theorem on hexadecimal games",
+        }
+    }
+}
+
+impl Period {
+    pub(super) fn holds_at(&self, heap: &Natural) -> bool {
+        self.end.as_ref().is_none_or(|end| heap < end)
+    }
+
+    /// The period as a law of the whole game, if it is one.
+    pub(super) fn proof(&self) -> Option<Proof> {
+        let &Self { start, length, saltus, checked_to, theorem, .. } = self;
+        let theorem = theorem.name();
+        let proof = Proof::Period { preperiod: start, period: length, saltus, checked_to, theorem };
+        self.end.is_none().then_some(proof)
+    }
+}
+
+/// The period that these values prove, if any.
+pub(super) fn prove(rules: &Rules, values: &Values, budget: &Budget) -> Result<Option<Period>> {
+    if rules.unequal || values.len() < 2 {
+        return Ok(None);
+    }
+    budget.spend(values.len() as u64)?;
+    with_cells!(values, |cells| {
+        if rules.is_subtraction() {
+            return Ok(by_window(rules, cells));
+        }
+        let Ok(largest_take) = u64::try_from(rules.largest_take()) else { return Ok(None) };
+        match by_guy_smith(rules, cells, largest_take) {
+            None if rules.most_heaps() == 3 => by_austin(rules, cells, largest_take, budget),
+            period => Ok(period),
+        }
+    })
+}
+
+/// In a subtraction game the last t values fix the next, so once they repeat, everything does.
+/// Takes past the table cannot touch smaller heaps: the period then holds up to the least of them.
+fn by_window<C: Cell>(rules: &Rules, cells: &[C]) -> Option<Period> {
+    let takes = &rules.leaving_one;
+    let largest_take = takes.below(cells.len() as u64).last().map_or(0, |range| *range.end());
+    let (start, length) = repetition(cells, largest_take.max(1) as usize)?;
+    let (checked_to, end) = (cells.len() as u64 - 1, takes.least_from(&cells.len().into()));
+    Some(Period { start, length, saltus: 0, checked_to, largest_take, end, theorem: Theorem::Subtraction })
+}
+
+/// Once a move from n + p must leave a heap of i + p or more, shrinking that heap by p gives a move
+/// from n of the same value. With h heaps that is so from n = hi + (h - 1)p + t on.
+fn by_guy_smith<C: Cell>(rules: &Rules, cells: &[C], largest_take: u64) -> Option<Period> {
+    let (start, length) = repetition(cells, cells.len() / 2)?;
+    let needed = rules.most_heaps().max(2) * (start.max(1) + length) + largest_take;
+    let (checked_to, theorem) = (cells.len() as u64 - 1, Theorem::GuySmith);
+    let period = Period { start, length, saltus: 0, checked_to, largest_take, end: None, theorem };
+    (needed <= cells.len() as u64).then_some(period)
+}
+
+/// Austin's theorem, tried on the period, on twice the period, and so on.
+fn by_austin<C: Cell>(
+    rules: &Rules,
+    cells: &[C],
+    largest_take: u64,
+    budget: &Budget,
+) -> Result<Option<Period>> {
+    let mut steps = Metered::<u32>::zeroed(cells.len() - 1, "the search for a period", budget)?;
+    for (step, pair) in steps.iter_mut().zip(cells.windows(2)) {
+        *step = pair[1].into().wrapping_sub(pair[0].into());
+    }
+    let Some((start, length)) = repetition(&steps, steps.len() / 2) else { return Ok(None) };
+    let value = |heap: u64| u64::from(cells[heap as usize].into());
+    let saltus = value(start + length).saturating_sub(value(start));
+    if !saltus.is_power_of_two() {
+        return Ok(None);
+    }
+    let irregular = start.saturating_sub(1);
+    let all_below = |last: u64, bound: u64| (0..=last).all(|heap| value(heap) < bound);
+    let proved = (0..)
+        .map(|doublings| (length << doublings, saltus << doublings))
+        .take_while(|(length, _)| irregular + 8 * length + largest_take <= cells.len() as u64)
+        .any(|(length, saltus)| {
+            length >= largest_take + 2
+                && all_below(irregular, saltus)
+                && all_below(irregular + length, 2 * saltus)
+                && twin_heaps_reach_all_below(rules, cells, 2 * saltus as usize)
+        });
+    let (checked_to, theorem) = (cells.len() as u64 - 1, Theorem::Austin);
+    Ok(proved.then_some(Period { start, length, saltus, checked_to, largest_take, end: None, theorem }))
+}
+
+/// Whether every large heap can reach each value below `bound` by leaving two equal heaps and a third.
+fn twin_heaps_reach_all_below<C: Cell>(rules: &Rules, cells: &[C], bound: usize) -> bool {
+    if bound > cells.len() {
+        return false;
+    }
+    let mut parities = vec![0u8; bound];
+    for (heap, cell) in cells.iter().enumerate().skip(1) {
+        if let Some(seen) = parities.get_mut(cell.index()) {
+            *seen |= 1 << (heap % 2);
+        }
+    }
+    let either_will_do = rules.leaving_three.windows(2).any(|takes| takes[0] % 2 != takes[1] % 2);
+    parities.iter().all(|&seen| seen == 0b11 || (either_will_do && seen != 0))
+}
+
+/// The least shift at which the last `window` cells occur earlier, after the first cell from which
+/// everything repeats at that shift.
+///
+/// A short tail is sought first, and a longer one only after a false match. The tail at least doubles
+/// each time, and no stretch is searched twice.
+fn repetition<C: Cell>(cells: &[C], window: usize) -> Option<(u64, u64)> {
+    const FIRST_TAIL: usize = 1024;
+    let (len, size) = (cells.len(), size_of::<C>());
+    let bytes: &[u8] = bytemuck::cast_slice(cells);
+    let (mut tail, mut least_shift) = (FIRST_TAIL.min(window), 1);
+    while tail > 0 && window + least_shift <= len {
+        let earlier = &bytes[(window - tail) * size..(len - least_shift) * size];
+        let found = memmem::rfind(earlier, &bytes[(len - tail) * size..])?;
+        // A match that starts inside a cell is no match, and fails the comparison below.
+        let shift = len - window - found / size;
+        let matched = cells.iter().rev().zip(cells[..len - shift].iter().rev()).take_while(|(a, b)| a == b);
+        let matched = matched.count();
+        if matched >= window {
+            return Some(((len - shift - matched) as u64, shift as u64));
+        }
+        (tail, least_shift) = ((2 * tail.max(matched)).min(window), shift + 1);
+    }
+    None
+}

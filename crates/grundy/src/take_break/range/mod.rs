@@ -1,0 +1,221 @@
+//! Taking any amount from L to R: heap n is worth (n mod (L + R)) div L.
+//!
+//! The heaps fall into rounds of L + R, and each round into blocks of L heaps of one value. A move
+//! reaches every place in the round that is L or more away, counting around its end. Everything here
+//! is a formula, and takes time by digits.
+
+mod count;
+
+use std::sync::Arc;
+
+use dashu_int::ops::{BitTest, DivRem};
+
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::law::Proof;
+use crate::number::{Natural, brief};
+use crate::position::{Shape, State};
+use crate::table::Table;
+use crate::theory::{
+    Basis, Flow, Moves, Run, RunWorth, Theory, VisitResult, VisitRunMove, WORK_PER_MOVE, Worth,
+};
+
+use super::options::work_per_operation;
+use super::rules::Rules;
+use super::runs::{self, next_with_bit, xor_below};
+use super::takes::Takes;
+
+#[derive(Clone, Debug)]
+pub(super) struct TakeRange {
+    least: Natural,
+    most: Natural,
+    /// `least + most`.
+    round: Natural,
+}
+
+/// `a - b`, or 0 if that is negative.
+fn excess(a: &Natural, b: &Natural) -> Natural {
+    if a > b { a - b } else { Natural::ZERO }
+}
+
+impl TakeRange {
+    pub(super) fn new(least: Natural, most: Natural) -> Self {
+        Self { round: &least + &most, least, most }
+    }
+
+    fn value(&self, heap: &Natural) -> Natural {
+        heap % &self.round / &self.least
+    }
+
+    /// Charges for a few divisions of a heap by the round.
+    fn charge(&self, heap: &Natural, budget: &Budget) -> Result<()> {
+        budget.spend(work_per_operation(heap) * work_per_operation(&self.round).isqrt())
+    }
+
+    /// Where the block of a value starts in a round, and how many heaps it has.
+    fn block(&self, value: &Natural) -> (Natural, Natural) {
+        let start = value * &self.least;
+        let width = excess(&self.round, &start).min(self.least.clone());
+        (start, width)
+    }
+
+    /// Numbers the heaps of value `target` from 0. Those that a move reaches are the first of the two
+    /// numbers and all up to, but without, the second.
+    fn reached(&self, heap: &Natural, target: &Natural) -> (Natural, Natural) {
+        let (start, width) = self.block(target);
+        let below = |end: Natural| {
+            let (rounds, place) = end.div_rem(&self.round);
+            rounds * &width + excess(&place, &start).min(width.clone())
+        };
+        (below(excess(heap, &self.most)), below(excess(&(heap + 1u8), &self.least)))
+    }
+
+    fn xor_below(&self, end: &Natural) -> Natural {
+        let in_round = |place: &Natural| {
+            let (blocks, rest) = place.div_rem(&self.least);
+            let whole = if self.least.bit(0) { xor_below(&blocks) } else { Natural::ZERO };
+            if rest.bit(0) { whole ^ blocks } else { whole }
+        };
+        let (rounds, place) = end.div_rem(&self.round);
+        if rounds.bit(0) { in_round(&self.round) ^ in_round(&place) } else { in_round(&place) }
+    }
+
+    /// The values up to `last`, each passed through `label`.
+    fn labelled_table(&self, last: &[u64], label: fn(u64) -> u64) -> Result<Table<'static>> {
+        let word = |number| u64::try_from(number).unwrap_or(u64::MAX);
+        let (least, round) = (word(&self.least), word(&self.round));
+        Table::from_fn(last, move |heap| label(heap as u64 % round / least))
+    }
+}
+
+impl Theory for TakeRange {
+    fn shape(&self) -> Shape {
+        Shape::Heap
+    }
+
+    fn moves(&self) -> Arc<dyn Moves> {
+        Arc::new(Rules::subtraction(Takes::union(vec![(self.least.clone(), self.most.clone())])))
+    }
+
+    fn worth(&mut self, state: &State, budget: &Budget) -> Result<Worth> {
+        self.charge(state.size(), budget)?;
+        Ok(Worth::of(self.value(state.size()), Basis::Theorem))
+    }
+
+    fn moves_to(&mut self, state: &State, target: &Natural, budget: &Budget, visit: VisitResult<'_>) -> Flow {
+        self.charge(state.size(), budget)?;
+        let ((start, width), (first, mut end)) = (self.block(target), self.reached(state.size(), target));
+        while end > first {
+            budget.spend(WORK_PER_MOVE)?;
+            self.charge(state.size(), budget)?;
+            end -= 1u8;
+            let (rounds, place) = (&end).div_rem(&width);
+            visit(&[State::heap(rounds * &self.round + &start + place)])?;
+        }
+        Ok(())
+    }
+
+    fn count_moves_to(&mut self, state: &State, target: &Natural, budget: &Budget) -> Result<Natural> {
+        self.charge(state.size(), budget)?;
+        let (first, end) = self.reached(state.size(), target);
+        Ok(end - first)
+    }
+
+    fn run_worth(&mut self, run: Run<'_>, budget: &Budget) -> Result<RunWorth> {
+        self.charge(run.last, budget)?;
+        let xor = self.xor_below(run.first) ^ self.xor_below(&(run.last + 1u8));
+        Ok(RunWorth { xor, wins: Natural::ZERO, basis: Basis::Theorem })
+    }
+
+    fn run_wins(&mut self, _: Run<'_>, _: &Budget, _: &mut dyn FnMut(&State) -> Flow) -> Flow {
+        Ok(())
+    }
+
+    fn run_falling_heap(&mut self, run: Run<'_>, change: &Natural, budget: &Budget) -> Result<Option<State>> {
+        self.charge(run.last, budget)?;
+        let bit = change.bit_len().saturating_sub(1);
+        let from = |heap: &Natural| {
+            let place = heap % &self.round;
+            let start = next_with_bit(&(&place / &self.least), bit) * &self.least;
+            (start < self.round).then(|| heap + excess(&start, &place))
+        };
+        let found = from(run.first).or_else(|| from(&((run.first / &self.round + 1u8) * &self.round)));
+        Ok(found.filter(|heap| heap <= run.last).map(State::heap))
+    }
+
+    fn run_moves(
+        &mut self,
+        run: Run<'_>,
+        change: &Natural,
+        budget: &Budget,
+        visit: VisitRunMove<'_>,
+    ) -> Flow {
+        runs::each_move(self, run, change, budget, visit)
+    }
+
+    fn count_run_moves(&mut self, run: Run<'_>, change: &Natural, budget: &Budget) -> Result<Natural> {
+        self.charge(run.last, budget)?;
+        let below = |end: &Natural| count::moves_below(self, end, change, budget);
+        Ok(below(&(run.last + 1u8))? - below(run.first)?)
+    }
+
+    fn misere_twin(&self) -> Option<Box<dyn Theory>> {
+        Some(Box::new(MisereTwin(self.clone())))
+    }
+
+    fn table(&mut self, last: &[u64], _: &Budget) -> Result<Table<'_>> {
+        self.labelled_table(last, |value| value)
+    }
+
+    fn prove(&mut self, _: Option<u64>, _: &Budget) -> Result<Option<Proof>> {
+        Ok(Some(Proof::TakeRange { least: self.least.clone(), most: self.most.clone() }))
+    }
+
+    fn source(&mut self, state: &State) -> Option<String> {
+        let place = format!("{} mod {}", state.brief(), brief(&self.round));
+        Some(if self.least.is_one() { place } else { format!("({place}) div {}", brief(&self.least)) })
+    }
+
+    fn lesson(&self) -> Option<String> {
+        let [least, most, round] = [&self.least, &self.most, &self.round].map(brief);
+        Some(format!(
+            "A move takes from {least} to {most}, and whatever it takes, a reply can bring the total to \
+             {round}. So only the remainder of a heap by {round} matters, and the heap is worth the \
+             number of times that {least} fits into that remainder."
+        ))
+    }
+}
+
+/// In any subtraction game the twin swaps the values 0 and 1, since a heap of value 0 that has a move
+/// has one to value 1 (Ferguson's pairing).
+struct MisereTwin(TakeRange);
+
+fn swapped(value: Natural) -> Natural {
+    if value.bit_len() <= 1 { value ^ 1u8 } else { value }
+}
+
+impl Theory for MisereTwin {
+    fn shape(&self) -> Shape {
+        Shape::Heap
+    }
+
+    fn moves(&self) -> Arc<dyn Moves> {
+        self.0.moves()
+    }
+
+    fn worth(&mut self, state: &State, budget: &Budget) -> Result<Worth> {
+        self.0.worth(state, budget).map(|worth| Worth { value: worth.value.map(swapped), ..worth })
+    }
+
+    fn moves_to(&mut self, state: &State, target: &Natural, budget: &Budget, visit: VisitResult<'_>) -> Flow {
+        self.0.moves_to(state, &swapped(target.clone()), budget, visit)
+    }
+
+    fn count_moves_to(&mut self, state: &State, target: &Natural, budget: &Budget) -> Result<Natural> {
+        self.0.count_moves_to(state, &swapped(target.clone()), budget)
+    }
+
+    fn table(&mut self, last: &[u64], _: &Budget) -> Result<Table<'_>> {
+        self.0.labelled_table(last, |value| value ^ u64::from(value <= 1))
+    }
+}
