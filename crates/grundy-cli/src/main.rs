@@ -3,6 +3,7 @@
 
 mod commands;
 mod failure;
+mod game;
 mod limits;
 mod output;
 mod progress;
@@ -26,12 +27,20 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    Solve(commands::solve::Solve),
+    Table(commands::table::Table),
+    Law(commands::law::Law),
+    Games(commands::games::Games),
     Hanoi(commands::hanoi::Hanoi),
 }
 
 fn main() -> ExitCode {
     let Cli { command, limits } = Cli::parse();
     let result = match command {
+        Command::Solve(command) => command.run(&limits),
+        Command::Table(command) => command.run(&limits),
+        Command::Law(command) => command.run(&limits),
+        Command::Games(command) => command.run(),
         Command::Hanoi(command) => command.run(&limits),
     };
     progress::clear();

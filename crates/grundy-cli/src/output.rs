@@ -1,6 +1,6 @@
 //! Answers on stdout, and files that are replaced whole or not at all.
 
-use std::io::{self, BufWriter, StdoutLock, Write};
+use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 
 use crate::failure::Result;
 
@@ -20,4 +20,48 @@ pub(crate) fn with_stdout<T>(write: impl FnOnce(&mut Out) -> Result<T>) -> Resul
 /// Prints one line. JSON goes this way too, with every integer in it a decimal string.
 pub(crate) fn print_line(line: impl std::fmt::Display) -> Result {
     with_stdout(|out| Ok(writeln!(out, "{line}")?))
+}
+
+/// Answers to a stream of cases. They are held back until the input has proved whole or a mebibyte
+/// has gathered, so that a short input that turns out bad prints none. A terminal gets each at once.
+pub(crate) struct Answers {
+    held: Vec<u8>,
+    threshold: usize,
+}
+
+impl Answers {
+    pub(crate) fn new() -> Self {
+        Self { held: Vec::new(), threshold: if io::stdout().is_terminal() { 0 } else { 1 << 20 } }
+    }
+
+    #[inline]
+    pub(crate) fn line(&mut self, text: &str) -> Result {
+        self.held.extend_from_slice(text.as_bytes());
+        self.held.push(b'\n');
+        if self.held.len() > self.threshold { self.release() } else { Ok(()) }
+    }
+
+    pub(crate) fn release(&mut self) -> Result {
+        with_stdout(|out| Ok(out.write_all(&self.held)?))?;
+        self.held.clear();
+        Ok(())
+    }
+}
+
+/// Prose broken into lines that fit a terminal. Indented lines are columns, and stay as they are.
+pub(crate) fn wrapped(text: &str) -> String {
+    const WIDTH: usize = 80;
+    let wrap = |line: &str| {
+        if line.starts_with(' ') {
+            line.to_owned()
+        } else {
+            textwrap::fill(
+                line,
+                textwrap::Options::new(WIDTH)
+                    .break_words(false)
+                    .word_splitter(textwrap::WordSplitter::NoHyphenation),
+            )
+        }
+    };
+    text.lines().map(wrap).collect::<Vec<_>>().join("\n")
 }

@@ -17,9 +17,14 @@ mod take_break;
 
 mod rules;
 
+mod games;
+mod solve;
+
 pub use budget::{Budget, Progress, Vectors};
 pub use error::{Error, ErrorKind, Result};
+pub use games::{Game, NamedGame, xor_of_run};
 pub use number::{MAX_NUMBER_BITS, Natural, parse_number};
-pub use position::{Part, Parts, Shape, State};
+pub use position::{Move, Part, Parts, Position, PositionReader, Shape, State};
+pub use solve::{Answer, Query, Solver};
 pub use table::{Summary, Table};
-pub use theory::Basis;
+pub use theory::{Basis, Winner};

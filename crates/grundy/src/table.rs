@@ -15,11 +15,20 @@ type Reader<'a> = Box<dyn Fn(usize, &mut [u64]) + 'a>;
 
 /// The nim-values of every state whose fields run from 0 to those of [`last`](Self::last).
 ///
-/// States are in lexicographic order. A value of `None` marks a state that wins at once.
+/// States are in lexicographic order, and a graph's vertices in the order first named. A value of
+/// `None` marks a state that wins at once, or a vertex with no finite value.
 pub struct Table<'a> {
     last: Vec<u64>,
     len: usize,
     reader: Reader<'a>,
+    vertices: Option<&'a dyn Vertices>,
+}
+
+/// What a graph's table has in place of numeric states.
+pub(crate) trait Vertices {
+    fn name(&self, index: usize) -> State;
+
+    fn is_draw(&self, index: usize) -> bool;
 }
 
 /// The totals of a [`Table`], over the states that have a nim-value.
@@ -48,7 +57,12 @@ impl<'a> Table<'a> {
 
     /// A table whose cells come in bulk from `reader`, which is asked only for cells that exist.
     pub(crate) fn new(last: &[u64], reader: impl Fn(usize, &mut [u64]) + 'a) -> Result<Self> {
-        Ok(Self { last: last.to_vec(), len: Self::states_up_to(last)?, reader: Box::new(reader) })
+        Ok(Self {
+            last: last.to_vec(),
+            len: Self::states_up_to(last)?,
+            reader: Box::new(reader),
+            vertices: None,
+        })
     }
 
     /// A table whose cell at each index is `cell(index)`.
@@ -58,6 +72,21 @@ impl<'a> Table<'a> {
                 *slot = cell(index);
             }
         })
+    }
+
+    /// The same cells as the table of `count` vertices.
+    pub(crate) fn of_vertices(self, count: usize, vertices: &'a dyn Vertices) -> Self {
+        Self { last: Vec::new(), len: count, vertices: Some(vertices), ..self }
+    }
+
+    /// The same table with 1 for every state that is won.
+    pub(crate) fn into_outcomes(mut self) -> Self {
+        let values = self.reader;
+        self.reader = Box::new(move |start, cells| {
+            values(start, cells);
+            cells.iter_mut().for_each(|cell| *cell = (*cell).min(1));
+        });
+        self
     }
 
     /// The last state: the largest value of each field.
@@ -72,7 +101,15 @@ impl<'a> Table<'a> {
 
     /// The state at a place in the order.
     pub fn state(&self, index: usize) -> State {
-        State::tuple(fields_at(&self.last, index))
+        match self.vertices {
+            Some(vertices) => vertices.name(index.min(self.len - 1)),
+            None => State::tuple(fields_at(&self.last, index)),
+        }
+    }
+
+    /// Whether the state at a place is a vertex on which a lone token draws.
+    pub fn is_draw(&self, index: usize) -> bool {
+        index < self.len && self.vertices.is_some_and(|vertices| vertices.is_draw(index))
     }
 
     /// Every value, in the order of the states.

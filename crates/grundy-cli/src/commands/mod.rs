@@ -1,3 +1,7 @@
 //! One module for each command.
 
+pub(crate) mod games;
 pub(crate) mod hanoi;
+pub(crate) mod law;
+pub(crate) mod solve;
+pub(crate) mod table;

@@ -20,6 +20,10 @@ impl Ledger {
         Arc::new(Self { cap, used: AtomicU64::new(0) })
     }
 
+    pub(super) fn emptied(&self) -> Arc<Self> {
+        Self::new(self.cap)
+    }
+
     pub(super) fn left(&self) -> u64 {
         self.cap - self.used.load(Relaxed)
     }

@@ -151,6 +151,12 @@ impl Budget {
         if spent <= self.checkpoint.get() { Ok(()) } else { self.pass_checkpoint() }
     }
 
+    /// Gives back up to `work`, for effort that the length of the input accounts for.
+    #[inline]
+    pub(crate) fn refund(&self, work: u64) {
+        self.spent.set(self.spent.get().saturating_sub(work));
+    }
+
     #[cold]
     fn pass_checkpoint(&self) -> Result<()> {
         let (spent, limit) = (self.spent.get(), self.limit.get());
@@ -217,6 +223,11 @@ impl Budget {
     /// Books `bytes` against the memory cap until the reservation is dropped.
     pub(crate) fn reserve(&self, bytes: u64, purpose: &'static str) -> Result<Reservation> {
         Reservation::new(&self.ledger, bytes, purpose)
+    }
+
+    /// Refuses what could not fit even if nothing else were booked.
+    pub(crate) fn could_hold(&self, bytes: u64, purpose: &'static str) -> Result<()> {
+        Reservation::new(&self.ledger.emptied(), bytes, purpose).map(drop)
     }
 
     /// The bytes that can still be reserved.

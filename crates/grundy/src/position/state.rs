@@ -86,6 +86,12 @@ impl State {
         self.fields().get(index).unwrap_or(&ZERO)
     }
 
+    /// About how much memory the state takes.
+    pub(crate) fn bytes(&self) -> usize {
+        let number = |number: &Natural| size_of::<Natural>() + size_of_val(number.as_words());
+        size_of::<Self>() + self.fields().iter().map(number).sum::<usize>()
+    }
+
     /// The state as a message shows it, with vast numbers abridged.
     pub(crate) fn brief(&self) -> String {
         self.written(brief)
@@ -109,5 +115,18 @@ impl fmt::Display for State {
 impl fmt::Debug for State {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
+    }
+}
+
+/// What a component looks like, as in "expected a pair of numbers".
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Heap => f.write_str("a single heap"),
+            Self::Tuple(2) => f.write_str("a pair of numbers"),
+            Self::Tuple(fields) => write!(f, "a tuple of {fields} numbers"),
+            Self::Row => f.write_str("a row of numbers"),
+            Self::Vertex => f.write_str("the name of a vertex"),
+        }
     }
 }

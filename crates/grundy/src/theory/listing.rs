@@ -41,8 +41,7 @@ pub(crate) fn distinct<'a>(
         if !seen.insert(sorted(result)) {
             return Ok(());
         }
-        let numbers = result.iter().flat_map(State::fields);
-        let bytes: usize = numbers.map(|number| 2 * size_of::<State>() + number.bit_len() / 8).sum();
+        let bytes: usize = result.iter().map(State::bytes).sum();
         memory.grow((4 * size_of::<Vec<State>>() + bytes) as u64)?;
         visit(result)
     })

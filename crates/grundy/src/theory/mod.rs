@@ -3,12 +3,17 @@
 //! Summing, choosing a move, counting and explaining are written once, in `solve`, on top of this.
 //! Most methods have a default that lists moves or heaps; a game overrides those it can do better.
 
+mod analysis;
 pub(crate) mod listing;
+mod lists;
 mod moves;
 mod survey;
 
 use std::sync::Arc;
 
+pub use analysis::Winner;
+pub(crate) use analysis::{Analysis, Verdict, components, each_part, first};
+pub(crate) use lists::Lists;
 pub(crate) use moves::{Flow, Halt, Moves, Step, WORK_PER_MOVE, sorted, stopped};
 pub(crate) use survey::{Coverage, Line, Sighting};
 
@@ -16,7 +21,7 @@ use crate::budget::Budget;
 use crate::error::Result;
 use crate::law::Proof;
 use crate::number::Natural;
-use crate::position::{Shape, State};
+use crate::position::{Parts, Shape, State};
 use crate::table::Table;
 
 /// What an answer rests on. An answer that rests on several things names the last of them here.
@@ -128,6 +133,16 @@ pub(crate) trait Theory: Send {
     /// How many moves [`Self::run_moves`] visits.
     fn count_run_moves(&mut self, run: Run<'_>, change: &Natural, budget: &Budget) -> Result<Natural> {
         listing::count_run_moves(self, run, change, budget)
+    }
+
+    /// A theorem on whole positions, for a game or a convention in which nim-values do not add up.
+    fn analyse<'a>(
+        &'a mut self,
+        _position: &'a dyn Parts,
+        _misere: bool,
+        _budget: &Budget,
+    ) -> Result<Option<Box<dyn Analysis + 'a>>> {
+        Ok(None)
     }
 
     /// A way to decide a position of one component without its value. The solver prefers it.

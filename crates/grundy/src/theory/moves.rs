@@ -2,7 +2,8 @@
 
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::position::State;
+use crate::number::Natural;
+use crate::position::{Move, State};
 
 use super::survey::{Coverage, Sighting};
 
@@ -42,6 +43,15 @@ pub(crate) enum Step<'a> {
     Win,
     /// Replaces the component with these.
     To(&'a [State]),
+}
+
+impl Step<'_> {
+    pub(crate) fn as_move(self, index: Natural, from: &State) -> Move {
+        match self {
+            Self::Win => Move::win(index, from.clone()),
+            Self::To(result) => Move::new(index, from.clone(), result),
+        }
+    }
 }
 
 /// A result in the form in which two are compared: order within a result does not count.

@@ -1,0 +1,166 @@
+//! `grundy solve`.
+
+mod render;
+mod spool;
+
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use grundy::{Answer, Basis, Error, Parts, Query, Solver, Winner};
+
+use crate::failure::{self, Result};
+use crate::game::GameArgs;
+use crate::limits::Limits;
+use crate::output::{Answers, print_line, with_stdout};
+use crate::source::Source;
+pub(crate) use render::describe_move;
+use spool::Spool;
+
+const READ_BUFFER: usize = 1 << 16;
+
+/// Find who wins a position, its nim-value and a winning move
+#[derive(Args, Debug)]
+#[command(after_help = "Examples:
+  grundy solve nim 3 4 5 --explain
+  grundy solve kayles 10^100 1..10^18 --count
+  grundy solve 'n -> n - k for k in 1..n/2' 10^18 --guess
+  grundy solve subtract:1,3,4 --batch --words Alice,Bob < cases.txt")]
+pub(crate) struct Solve {
+    #[command(flatten)]
+    game: GameArgs,
+
+    /// The components: heaps (3 5 7), runs of heaps (2..10^16), tuples ('(3,5)') or vertices
+    #[arg(allow_negative_numbers = true, required_unless_present_any = ["file", "batch"])]
+    position: Vec<String>,
+
+    /// Read the position from a file, or from stdin for -
+    #[arg(long, value_name = "F", conflicts_with = "position")]
+    file: Option<PathBuf>,
+
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+
+    /// Count the winning moves
+    #[arg(long)]
+    count: bool,
+
+    /// List the winning moves
+    #[arg(long)]
+    all: bool,
+
+    /// Show the reasoning
+    #[arg(long)]
+    explain: bool,
+
+    /// Where nothing exact reaches, answer from a law that is not proved, and say so
+    #[arg(long)]
+    guess: bool,
+
+    /// Read the number of cases, then each one's number of components and components, from stdin
+    /// or --file, and print one word a case
+    #[arg(long, conflicts_with_all = ["position", "json", "count", "all", "explain"])]
+    batch: bool,
+
+    /// What --batch prints for a first-player win, a second-player win and perhaps a draw
+    #[arg(long, value_name = "FIRST,SECOND", conflicts_with_all = ["json", "count", "all", "explain"])]
+    words: Option<String>,
+}
+
+impl Solve {
+    pub(crate) fn run(&self, limits: &Limits) -> Result {
+        let words = Words::parse(self.words.as_deref().unwrap_or("first,second"))?;
+        let mut solver = self.game.solver(limits)?.with_guess(self.guess);
+        if self.batch {
+            return batch(&mut solver, self.file.as_deref(), &words);
+        }
+        let position: Box<dyn Parts> = match &self.file {
+            Some(path) => Box::new(read_file(&solver, path)?),
+            None => Box::new(self.game.position(&solver, &self.position)?),
+        };
+        if self.words.is_some() {
+            let answer = solver.ask(&*position, Query::new().with_move(false))?;
+            warn_of_guesses(usize::from(answer.basis() == Basis::Guess) as u64, 1);
+            return print_line(words.of(&answer));
+        }
+        let query =
+            Query::new().with_count(self.count).with_all_moves(self.all).with_explanation(self.explain);
+        let answer = solver.ask(&*position, query)?;
+        if self.json {
+            return print_line(render::json(&answer));
+        }
+        with_stdout(|out| Ok(render::text(&answer, self.game.misere, out)?))
+    }
+}
+
+struct Words<'a> {
+    first: &'a str,
+    second: &'a str,
+    draw: &'a str,
+}
+
+impl<'a> Words<'a> {
+    fn parse(text: &'a str) -> grundy::Result<Self> {
+        match text.split(',').collect::<Vec<_>>()[..] {
+            [first, second] => Ok(Self { first, second, draw: "draw" }),
+            [first, second, draw] => Ok(Self { first, second, draw }),
+            _ => Err(Error::invalid(format!("--words {text}: expected two words, as in --words Alice,Bob"))),
+        }
+    }
+
+    fn of(&self, answer: &Answer) -> &str {
+        match answer.winner() {
+            Winner::First => self.first,
+            Winner::Second => self.second,
+            _ => self.draw,
+        }
+    }
+}
+
+fn read_file(solver: &Solver, path: &Path) -> grundy::Result<impl Parts + use<>> {
+    let source = Source::open(Some(path))?;
+    let name = source.to_string();
+    let mut reader = solver.game().reader(BufReader::with_capacity(READ_BUFFER, source));
+    let mut spool = Spool::new();
+    while let Some(part) =
+        reader.next_part().map_err(|error| error.within(format!("{name}, line {}", reader.line())))?
+    {
+        spool.push(part)?;
+    }
+    if spool.is_empty() {
+        return Err(Error::invalid(format!("{name} holds no position")));
+    }
+    spool.finish(solver.game().shape())
+}
+
+fn batch(solver: &mut Solver, path: Option<&Path>, words: &Words<'_>) -> Result {
+    let source = Source::open(path)?;
+    let name = source.to_string();
+    let mut reader = solver.game().reader(BufReader::with_capacity(READ_BUFFER, source));
+    let placed = |error: Error, line: u64| error.within(format!("{name}, line {line}"));
+    let cases = reader.next_count("the number of cases").map_err(|error| placed(error, reader.line()))?;
+    let (mut answers, mut guesses) = (Answers::new(), 0);
+    for case in 1..=cases {
+        let mut spool = Spool::new();
+        let answer = reader
+            .next_count("the number of components")
+            .and_then(|components| reader.next_parts(components, |part| spool.push(part)))
+            .and_then(|()| solver.ask(&spool.finish(solver.game().shape())?, Query::new().with_move(false)))
+            .map_err(|error| placed(error.within(format!("case {case} of {cases}")), reader.line()))?;
+        if answer.basis() == Basis::Guess {
+            guesses += 1;
+        }
+        answers.line(words.of(&answer))?;
+    }
+    reader.finish().map_err(|error| placed(error, reader.line()))?;
+    warn_of_guesses(guesses, cases);
+    answers.release()
+}
+
+/// A bare word has no room for the label, so it goes to stderr.
+fn warn_of_guesses(guesses: u64, answers: u64) {
+    if guesses > 0 {
+        failure::warn(&format!("{guesses} of {answers} answers rest on a guess, which is not proved"));
+    }
+}

@@ -1,0 +1,73 @@
+//! The GAME argument and the flags that go with it.
+
+use std::path::Path;
+
+use clap::Args;
+use grundy::{Error, Game, Position, Result, Solver};
+
+use crate::limits::Limits;
+use crate::source::Source;
+
+const MAX_RULE_BYTES: u64 = 1 << 20;
+
+#[derive(Args, Debug)]
+pub(crate) struct GameArgs {
+    /// A name (nim, subtract:1,3,4), a code (0.77), a rule ('n -> n - 1'), a .rule file or graph:FILE
+    #[arg(value_name = "GAME")]
+    pub(crate) text: String,
+
+    /// Override a `let` of the rule; may be repeated
+    #[arg(long, value_name = "NAME=VALUE")]
+    set: Vec<String>,
+
+    /// Whoever makes the last move loses
+    #[arg(long)]
+    pub(crate) misere: bool,
+}
+
+impl GameArgs {
+    pub(crate) fn solver(&self, limits: &Limits) -> Result<Solver> {
+        Ok(Solver::new(self.load()?).with_budget(limits.budget()).with_misere(self.misere))
+    }
+
+    /// Reads the POSITION arguments.
+    pub(crate) fn position(&self, solver: &Solver, arguments: &[String]) -> Result<Position> {
+        let text = arguments.join(" ");
+        if text.trim().is_empty() {
+            return Err(Error::invalid("the position is blank").with_help("write [] for no components"));
+        }
+        // A shell turns an unquoted `--set banned={3,7}` into `--set banned=3 banned=7`.
+        solver.game().position(&text).map_err(|error| match text.contains('=') && !self.set.is_empty() {
+            true => error.with_help("quote a set from the shell: --set 'banned={3,7}'"),
+            false => error,
+        })
+    }
+
+    fn load(&self) -> Result<Game> {
+        let settings = self.settings()?;
+        if self.text.contains("->") {
+            return Game::from_rule(&self.text, &settings);
+        }
+        if self.text.to_ascii_lowercase().ends_with(".rule") {
+            let rule = Source::open(Some(Path::new(&self.text)))?.into_text(MAX_RULE_BYTES)?;
+            return Game::from_rule(&rule, &settings).map_err(|error| error.within(&self.text));
+        }
+        if let Some((name, _)) = settings.first() {
+            return Err(Error::invalid(format!(
+                "--set {name}=... needs a rule, and `{}` is not one",
+                self.text
+            )));
+        }
+        self.text.parse()
+    }
+
+    fn settings(&self) -> Result<Vec<(&str, &str)>> {
+        self.set
+            .iter()
+            .map(|setting| match setting.split_once('=') {
+                Some((name, value)) => Ok((name.trim(), value)),
+                None => Err(Error::invalid(format!("--set {setting}: expected NAME=VALUE, as in --set k=3"))),
+            })
+            .collect()
+    }
+}

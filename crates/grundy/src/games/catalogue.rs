@@ -1,0 +1,126 @@
+//! The named games. A new one is a file beside this one, and an entry here.
+
+use super::parameters::Parameters;
+use super::{Game, nim, wnim};
+use crate::error::{Error, Result, closest, quoted};
+use crate::take_break;
+use crate::theory::Theory;
+
+/// An entry of [`Game::catalogue`].
+///
+/// ```
+/// let kayles = grundy::Game::catalogue().iter().find(|game| game.usage() == "kayles").unwrap();
+/// assert!(kayles.rule().contains("0.77"));
+/// let (game, position) = kayles.example();
+/// grundy::Solver::new(game.parse()?).solve(position)?;
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct NamedGame {
+    usage: &'static str,
+    rule: &'static str,
+    example: (&'static str, &'static str),
+    build: fn(Parameters<'_>) -> Result<Box<dyn Theory>>,
+}
+
+impl NamedGame {
+    /// The name, with placeholders after a colon if it takes parameters: `moore:K`.
+    pub fn usage(&self) -> &'static str {
+        self.usage
+    }
+
+    /// The rule, in a sentence.
+    pub fn rule(&self) -> &'static str {
+        self.rule
+    }
+
+    /// A game and a position to try.
+    pub fn example(&self) -> (&'static str, &'static str) {
+        self.example
+    }
+
+    fn name(&self) -> &'static str {
+        self.usage.split_once(':').map_or(self.usage, |(name, _)| name)
+    }
+}
+
+pub(super) const GAMES: &[NamedGame] = &[
+    NamedGame {
+        usage: "nim",
+        rule: "Take any number from one heap.",
+        example: ("nim", "3 4 5"),
+        build: |_| Ok(Box::new(nim::Nim)),
+    },
+    NamedGame {
+        usage: "wnim:DIVISORS",
+        rule: "Nim, but a non-empty heap that one of the divisors divides wins at once.",
+        example: ("wnim:2,100", "3 5 7 9"),
+        build: |parameters| Ok(Box::new(wnim::Wnim::new(parameters.numbers("a divisor")?)?)),
+    },
+    NamedGame {
+        usage: "subtract:SET",
+        rule: "Take a number in the set from one heap. The set may hold ranges: 1,4..7.",
+        example: ("subtract:1,3,4", "10^18"),
+        build: |parameters| take_break::subtraction(&parameters.ranges("a number to take")?),
+    },
+    NamedGame {
+        usage: "kayles",
+        rule: "Knock down one pin, or two that are neighbours, in a row of pins (0.77).",
+        example: ("kayles", "10^100"),
+        build: |_| take_break::from_code("0.77"),
+    },
+    NamedGame {
+        usage: "dawsons-chess",
+        rule: "Take one from a row, along with whatever neighbours it has (0.137).",
+        example: ("dawsons-chess", "8 13"),
+        build: |_| take_break::from_code("0.137"),
+    },
+    NamedGame {
+        usage: "dawsons-kayles",
+        rule: "Knock down two pins that are neighbours in a row of pins (0.07).",
+        example: ("dawsons-kayles", "10^18"),
+        build: |_| take_break::from_code("0.07"),
+    },
+    NamedGame {
+        usage: "treblecross",
+        rule: "Take three neighbours from a row (0.007). Three in a row on n empty cells is the heap n + 2.",
+        example: ("treblecross", "1000"),
+        build: |_| take_break::from_code("0.007"),
+    },
+    NamedGame {
+        usage: "officers",
+        rule: "Take one from a heap, and leave the rest as one or two non-empty heaps (0.6).",
+        example: ("officers", "10000"),
+        build: |_| take_break::from_code("0.6"),
+    },
+    NamedGame {
+        usage: "grundys-game",
+        rule: "Split a heap into two of different sizes.",
+        example: ("grundys-game", "1222"),
+        build: |_| take_break::grundys_game(),
+    },
+];
+
+/// The game that `name` or `name:parameters` stands for.
+pub(super) fn build(text: &str) -> Result<Game> {
+    let name = text.split_once(':').map_or(text, |(name, _)| name);
+    let Some(entry) = GAMES.iter().find(|entry| entry.name().eq_ignore_ascii_case(name)) else {
+        return Err(unknown(text, name));
+    };
+    match (entry.usage.contains(':'), name.len() < text.len()) {
+        (true, false) => Err(Error::invalid(format!("`{name}` needs parameters: {}", entry.usage))
+            .with_help(format!("for example {}", entry.example.0))),
+        (false, true) => {
+            Err(Error::invalid(format!("`{name}` takes no parameters")).at(text, name.len()..text.len()))
+        }
+        _ => Ok(Game::new(text, (entry.build)(Parameters { text, start: text.len().min(name.len() + 1) })?)),
+    }
+}
+
+fn unknown(text: &str, name: &str) -> Error {
+    let help = match closest(name, GAMES.iter().map(NamedGame::name)) {
+        Some(name) => format!("did you mean `{name}`?"),
+        None => "a game is a name such as nim, a code such as 0.77, or a rule such as 'n -> n - 1'".into(),
+    };
+    Error::invalid(format!("unknown game {}", quoted(text))).with_help(help)
+}

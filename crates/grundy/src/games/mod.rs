@@ -1,0 +1,116 @@
+//! Games by name, code or rule: the catalogue, and one file for each theorem.
+
+mod catalogue;
+mod nim;
+mod non_multiples;
+mod parameters;
+mod wnim;
+
+use std::fmt;
+use std::io::BufRead;
+use std::str::FromStr;
+
+pub use catalogue::NamedGame;
+pub use nim::xor_of_run;
+
+use crate::error::{Error, Result};
+use crate::number::Natural;
+use crate::position::{Opening, Position, PositionReader, Shape};
+use crate::theory::Theory;
+use crate::{rules, take_break};
+
+/// An impartial game. Hand it to a [`Solver`](crate::Solver) to ask about it.
+///
+/// It parses from a name, a name with parameters, a take-and-break code, or a rule:
+///
+/// ```
+/// use grundy::{Game, Shape};
+///
+/// for text in ["nim", "subtract:1,3,4", "0.77", "n -> n - k*k for k in 1..isqrt(n)"] {
+///     assert_eq!(text.parse::<Game>()?.shape(), Shape::Heap);
+/// }
+/// # Ok::<(), grundy::Error>(())
+/// ```
+pub struct Game {
+    pub(crate) theory: Box<dyn Theory>,
+    opening: Option<Opening>,
+    /// What the game was made from: its name, code or rule.
+    text: String,
+}
+
+impl Game {
+    fn new(text: impl Into<String>, theory: Box<dyn Theory>) -> Self {
+        Self { theory, opening: None, text: text.into() }
+    }
+
+    /// The game of a rule, with each `(name, value)` of `settings` overriding a `let`.
+    ///
+    /// ```
+    /// let game = grundy::Game::from_rule("let k = 2; n -> n - t for t in 1..k", &[("k", "3")])?;
+    /// assert_eq!(grundy::Solver::new(game).solve("4")?.winner(), grundy::Winner::Second);
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn from_rule(text: &str, settings: &[(&str, &str)]) -> Result<Self> {
+        Ok(Self::new(text, rules::compile(text, settings)?))
+    }
+
+    /// W-Nim: Nim in which a non-empty heap that one of the divisors divides wins at once.
+    ///
+    /// ```
+    /// let answer = grundy::Solver::new(grundy::Game::wnim([2u32, 100])?).solve("4 3 5")?;
+    /// assert!(answer.best_move().unwrap().wins_at_once());
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn wnim(divisors: impl IntoIterator<Item = impl Into<Natural>>) -> Result<Self> {
+        Ok(Self::new("wnim", Box::new(wnim::Wnim::new(divisors.into_iter().map(Into::into).collect())?)))
+    }
+
+    /// The named games.
+    pub fn catalogue() -> &'static [NamedGame] {
+        catalogue::GAMES
+    }
+
+    /// What a component looks like.
+    pub fn shape(&self) -> Shape {
+        self.theory.shape()
+    }
+
+    /// Reads a position of this game: `3 5 7`, `[3, 5, 7]`, `2..10^16`, `(3,5) (4,7)`.
+    pub fn position(&self, text: &str) -> Result<Position> {
+        let mut reader = self.reader(text.as_bytes());
+        std::iter::from_fn(|| reader.next_part().transpose()).collect()
+    }
+
+    /// A reader of positions that are too long to hold as text.
+    pub fn reader<R: BufRead>(&self, input: R) -> PositionReader<R> {
+        PositionReader::new(input, self.shape()).with_opening(self.opening)
+    }
+}
+
+impl FromStr for Game {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        if text.contains("->") {
+            return Self::from_rule(text, &[]);
+        }
+        let text = text.trim();
+        if text.starts_with(|first: char| first.is_ascii_digit() || first == '.') {
+            return Ok(Self::new(text, take_break::from_code(text)?));
+        }
+        catalogue::build(text)
+    }
+}
+
+/// The name, code or rule that the game was made from.
+impl fmt::Display for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Game").field(&self.text).finish()
+    }
+}

@@ -1,0 +1,133 @@
+//! Nim (Bouton 1901): a heap is worth its size. Runs of heaps take time by digits, not by length.
+
+use std::sync::Arc;
+
+use dashu_int::ops::BitTest;
+
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::law::Proof;
+use crate::number::Natural;
+use crate::position::{Parts, Shape, State};
+use crate::table::Table;
+use crate::theory::listing::each_heap;
+use crate::theory::{
+    Analysis, Basis, Flow, Moves, Run, RunWorth, Step, Theory, VisitResult, VisitRunMove, Worth,
+};
+
+/// The XOR of every number from `first` to `last`: the nim-value of that run of Nim heaps.
+///
+/// ```
+/// assert_eq!(grundy::xor_of_run(3, 6), 3 ^ 4 ^ 5 ^ 6);
+/// assert_eq!(grundy::xor_of_run(7, 6), 0);
+/// ```
+#[inline]
+pub const fn xor_of_run(first: u64, last: u64) -> u64 {
+    // 2k xor 2k+1 is 1, so the pairs up to n leave a parity, and an even n is left over.
+    const fn up_to(n: u64) -> u64 {
+        (n & (n & 1).wrapping_sub(1)) ^ ((n ^ n >> 1) & 1)
+    }
+    if first > last { 0 } else { up_to(first) ^ first ^ up_to(last) }
+}
+
+/// The XOR of every number below `end`.
+pub(super) fn xor_below(end: &Natural) -> Natural {
+    let unpaired = if end.bit(0) { end - 1u8 } else { Natural::ZERO };
+    unpaired ^ u8::from(end.bit(1))
+}
+
+/// The least number from `start` on that has the top bit of `change`.
+pub(super) fn next_falling(start: &Natural, change: &Natural) -> Natural {
+    let top = change.bit_len().saturating_sub(1);
+    if start.bit(top) { start.clone() } else { ((start >> top) | 1u8) << top }
+}
+
+/// How many numbers of a run have the top bit of `change`.
+pub(super) fn count_falling(run: Run<'_>, change: &Natural) -> Natural {
+    let top = change.bit_len().saturating_sub(1);
+    let below = |end: Natural| {
+        let (rest, blocks) = end.split_bits(top);
+        let whole = (&blocks >> 1) << top;
+        if blocks.bit(0) { whole + rest } else { whole }
+    };
+    below(run.last + 1u8) - below(run.first.clone())
+}
+
+pub(super) struct Nim;
+
+impl Moves for Nim {
+    fn each(&self, state: &State, budget: &Budget, visit: &mut dyn FnMut(Step<'_>) -> Flow) -> Flow {
+        each_heap(Run { first: &Natural::ZERO, last: state.size() }, budget, |heap| {
+            if heap == state { Ok(()) } else { visit(Step::To(std::slice::from_ref(heap))) }
+        })
+    }
+
+    fn allows(&self, state: &State, step: Step<'_>, _: &Budget) -> Result<bool> {
+        Ok(matches!(step, Step::To([heap]) if heap < state))
+    }
+}
+
+impl Theory for Nim {
+    fn shape(&self) -> Shape {
+        Shape::Heap
+    }
+
+    fn moves(&self) -> Arc<dyn Moves> {
+        Arc::new(Self)
+    }
+
+    fn worth(&mut self, state: &State, _: &Budget) -> Result<Worth> {
+        Ok(Worth::of(state.size().clone(), Basis::Theorem))
+    }
+
+    fn moves_to(&mut self, state: &State, target: &Natural, _: &Budget, visit: VisitResult<'_>) -> Flow {
+        if target < state.size() { visit(&[State::heap(target.clone())]) } else { Ok(()) }
+    }
+
+    fn run_worth(&mut self, run: Run<'_>, _: &Budget) -> Result<RunWorth> {
+        let xor = xor_below(run.first) ^ xor_below(&(run.last + 1u8));
+        Ok(RunWorth { xor, wins: Natural::ZERO, basis: Basis::Theorem })
+    }
+
+    fn run_falling_heap(&mut self, run: Run<'_>, change: &Natural, _: &Budget) -> Result<Option<State>> {
+        Ok(Some(next_falling(run.first, change)).filter(|heap| heap <= run.last).map(State::heap))
+    }
+
+    fn run_moves(
+        &mut self,
+        run: Run<'_>,
+        change: &Natural,
+        budget: &Budget,
+        visit: VisitRunMove<'_>,
+    ) -> Flow {
+        let mut heap = next_falling(run.first, change);
+        while heap <= *run.last {
+            budget.spend(crate::theory::WORK_PER_MOVE)?;
+            visit(&State::heap(heap.clone()), &[State::heap(&heap ^ change)])?;
+            heap = next_falling(&(heap + 1u8), change);
+        }
+        Ok(())
+    }
+
+    fn count_run_moves(&mut self, run: Run<'_>, change: &Natural, _: &Budget) -> Result<Natural> {
+        Ok(count_falling(run, change))
+    }
+
+    fn table(&mut self, last: &[u64], _: &Budget) -> Result<Table<'_>> {
+        Table::from_fn(last, |heap| heap as u64)
+    }
+
+    fn prove(&mut self, _: Option<u64>, _: &Budget) -> Result<Option<Proof>> {
+        Ok(Some(Proof::Period {
+            preperiod: 0,
+            period: 1,
+            saltus: 1,
+            checked_to: 0,
+            theorem: "Bouton's theorem",
+        }))
+    }
+
+    fn lesson(&self) -> Option<String> {
+        Some("In Nim a heap can become any smaller heap, so its nim-value is its size (Bouton 1901).".into())
+    }
+}

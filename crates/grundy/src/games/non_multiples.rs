@@ -1,0 +1,166 @@
+//! Counting the numbers that no divisor of a set divides, by inclusion and exclusion.
+//!
+//! The terms are worked out once for a bound: equal lcms merge, terms that cancel go, and an lcm
+//! above the bound is dropped along with all of its multiples. A count then costs a division a term.
+
+use dashu_int::IBig;
+use dashu_int::ops::{BitTest, Gcd};
+
+use crate::budget::{Budget, Metered};
+use crate::error::{Error, ErrorKind, Result};
+use crate::number::Natural;
+
+const PURPOSE: &str = "the inclusion-exclusion sum";
+const WORK_PER_LCM: u64 = 150;
+const WORK_PER_DIVISION: u64 = 4;
+const WORK_PER_WIDE_DIVISION: u64 = 60;
+
+/// `weight` times the count of the multiples of `lcm`.
+#[derive(Clone, Debug)]
+struct Term<N> {
+    lcm: N,
+    weight: i64,
+}
+
+pub(super) struct NonMultiples {
+    /// Ascending, and none divides another.
+    divisors: Vec<Natural>,
+    /// The terms hold for numbers of up to this many bits.
+    bits: usize,
+    /// The terms in ascending order, those that fit a word first.
+    narrow: Metered<Term<u64>>,
+    wide: Metered<Term<Natural>>,
+}
+
+impl NonMultiples {
+    /// `divisors` are positive.
+    pub(super) fn new(mut divisors: Vec<Natural>) -> Self {
+        divisors.sort_unstable();
+        let mut kept: Vec<Natural> = Vec::new();
+        for divisor in divisors {
+            // A proper divisor is at most half as large, which spares most pairs of a long list.
+            let half = &divisor >> 1;
+            let mut smaller = kept.iter().take_while(|&kept| *kept <= half);
+            if kept.last() != Some(&divisor) && !smaller.any(|kept| (&divisor % kept).is_zero()) {
+                kept.push(divisor);
+            }
+        }
+        Self { divisors: kept, bits: 0, narrow: Metered::new(PURPOSE), wide: Metered::new(PURPOSE) }
+    }
+
+    pub(super) fn divisors(&self) -> &[Natural] {
+        &self.divisors
+    }
+
+    /// How many numbers in 1..=`last` no divisor divides.
+    pub(super) fn count(&mut self, last: &Natural, budget: &Budget) -> Result<Natural> {
+        if last.bit_len() > self.bits {
+            self.expand(last.bit_len(), budget)?;
+        }
+        let Ok(last) = u64::try_from(last) else {
+            return self.count_wide(last, budget);
+        };
+        let terms = &self.narrow[..self.narrow.partition_point(|term| term.lcm <= last)];
+        budget.spend(WORK_PER_DIVISION * terms.len() as u64)?;
+        // The true count fits a word, so whatever wraps on the way cancels.
+        let signed = |term: &Term<u64>| (last / term.lcm).wrapping_mul(term.weight as u64);
+        Ok(terms.iter().map(signed).fold(0, u64::wrapping_add).into())
+    }
+
+    fn count_wide(&self, last: &Natural, budget: &Budget) -> Result<Natural> {
+        let narrow = self.narrow.iter().map(|term| Term { lcm: term.lcm.into(), weight: term.weight });
+        let mut count = IBig::ZERO;
+        for Term { lcm, weight } in narrow.chain(self.wide.iter().cloned()) {
+            budget.spend(WORK_PER_WIDE_DIVISION + 3 * words(last) * words(&lcm).isqrt())?;
+            count += IBig::from(last / lcm) * weight;
+        }
+        Ok(Natural::try_from(count).unwrap_or_default())
+    }
+
+    /// The least number whose count is `rank`, given a number `above` whose count is no less.
+    pub(super) fn nth(&mut self, rank: &Natural, above: &Natural, budget: &Budget) -> Result<Natural> {
+        if rank.is_zero() {
+            return Ok(Natural::ZERO);
+        }
+        // The count is nearly linear, so start at its estimate and take doubling steps from there.
+        let (mut low, mut high) = (Natural::ZERO, above.clone());
+        let mut probe = rank * above / self.count(above, budget)?;
+        let mut step = Natural::ONE;
+        while &high - &low > Natural::ONE {
+            if probe <= low || probe >= high {
+                probe = (&low + &high) >> 1;
+            }
+            if self.count(&probe, budget)? >= *rank {
+                high = probe.clone();
+                probe -= (&step).min(&high);
+            } else {
+                low = probe.clone();
+                probe += &step;
+            }
+            step <<= 1;
+        }
+        Ok(high)
+    }
+
+    /// Works out the terms for numbers of at least `bits` bits.
+    fn expand(&mut self, bits: usize, budget: &Budget) -> Result<()> {
+        let bits = if bits <= 64 { bits.next_multiple_of(2) } else { bits.next_power_of_two() };
+        let mut terms = Metered::new(PURPOSE);
+        let mut digits = budget.reserve(0, PURPOSE)?;
+        terms.push(Term { lcm: Natural::ONE, weight: 1 }, budget)?;
+        // Large divisors first: their products pass the bound soonest, which keeps the list short.
+        for divisor in self.divisors.iter().rev().filter(|divisor| divisor.bit_len() <= bits) {
+            for place in 0..terms.len() {
+                let Term { lcm, weight } = &terms[place];
+                budget.spend(WORK_PER_LCM * words(lcm) * words(divisor))?;
+                let term = Term { lcm: least_common_multiple(lcm, divisor), weight: -weight };
+                if term.lcm.bit_len() <= bits {
+                    // Room for its digits, and for the scratch space of the sort.
+                    digits.grow(8 * words(&term.lcm) + size_of::<Term<Natural>>() as u64 / 2)?;
+                    terms.push(term, budget)?;
+                }
+            }
+            merge(&mut terms)?;
+        }
+        let (mut narrow, mut wide) = (Metered::new(PURPOSE), Metered::new(PURPOSE));
+        for Term { lcm, weight } in terms.iter_mut() {
+            match u64::try_from(&*lcm) {
+                Ok(lcm) => narrow.push(Term { lcm, weight: *weight }, budget)?,
+                Err(_) => wide.push(Term { lcm: std::mem::take(lcm), weight: *weight }, budget)?,
+            }
+        }
+        (self.bits, self.narrow, self.wide) = (bits, narrow, wide);
+        Ok(())
+    }
+}
+
+/// Sorts the terms, adds up those of equal lcm, and drops those that cancel.
+fn merge(terms: &mut Metered<Term<Natural>>) -> Result<()> {
+    // A stable sort finds the two sorted halves that coprime divisors leave, and only merges them.
+    terms.sort_by(|a, b| a.lcm.cmp(&b.lcm));
+    let (mut kept, mut weight) = (0, 0i128);
+    for place in 0..terms.len() {
+        weight += i128::from(terms[place].weight);
+        if terms.get(place + 1).is_some_and(|next| next.lcm == terms[place].lcm) || weight == 0 {
+            continue;
+        }
+        terms.swap(kept, place);
+        let narrowed = i64::try_from(std::mem::take(&mut weight)).ok().filter(|&weight| weight != i64::MIN);
+        terms[kept].weight =
+            narrowed.ok_or_else(|| Error::new(ErrorKind::Unsolved, "a term's weight passes 64 bits"))?;
+        kept += 1;
+    }
+    terms.truncate(kept);
+    Ok(())
+}
+
+fn least_common_multiple(a: &Natural, b: &Natural) -> Natural {
+    match (u64::try_from(a), u64::try_from(b)) {
+        (Ok(a), Ok(b)) => (u128::from(a) * u128::from(b / (a % b).gcd(b))).into(),
+        _ => a * (b / a.gcd(b)),
+    }
+}
+
+fn words(number: &Natural) -> u64 {
+    number.bit_len().div_ceil(64).max(1) as u64
+}

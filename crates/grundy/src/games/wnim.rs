@@ -1,0 +1,207 @@
+//! W-Nim: Nim in which a non-empty heap that one of the divisors divides wins at once.
+//!
+//! Nobody leaves such a heap, so the others, in order, are plain Nim heaps of sizes 0, 1, 2, ...:
+//! a heap is worth the count of numbers from 1 to its size that no divisor divides.
+
+use std::sync::Arc;
+
+use super::nim::{self, Nim};
+use super::non_multiples::NonMultiples;
+use crate::budget::{Budget, Metered};
+use crate::error::{Error, Result};
+use crate::law::Proof;
+use crate::number::{Natural, brief};
+use crate::position::{Shape, State};
+use crate::table::{Table, WIN};
+use crate::theory::{
+    Basis, Flow, Moves, Run, RunWorth, Step, Theory, VisitResult, VisitRunMove, WORK_PER_MOVE, Worth,
+};
+
+/// Dropping the divisors that others divide takes time by the square of their count.
+const MOST_DIVISORS: usize = 10_000;
+
+pub(super) struct Wnim {
+    counter: NonMultiples,
+    rules: Arc<Rules>,
+}
+
+struct Rules {
+    divisors: Vec<Natural>,
+}
+
+impl Rules {
+    /// A divisor by which a heap wins at once.
+    fn winning_divisor(&self, heap: &Natural) -> Option<&Natural> {
+        self.divisors
+            .iter()
+            .take_while(|&divisor| divisor <= heap)
+            .find(|&divisor| (heap % divisor).is_zero())
+    }
+}
+
+impl Moves for Rules {
+    fn each(&self, state: &State, budget: &Budget, visit: &mut dyn FnMut(Step<'_>) -> Flow) -> Flow {
+        if self.winning_divisor(state.size()).is_some() {
+            visit(Step::Win)?;
+        }
+        Nim.each(state, budget, visit)
+    }
+
+    fn allows(&self, state: &State, step: Step<'_>, budget: &Budget) -> Result<bool> {
+        match step {
+            Step::Win => Ok(self.winning_divisor(state.size()).is_some()),
+            Step::To(_) => Nim.allows(state, step, budget),
+        }
+    }
+
+    fn horizon(&self) -> u128 {
+        self.divisors.last().map_or(0, |divisor| u128::try_from(divisor).unwrap_or(u128::MAX))
+    }
+}
+
+impl Wnim {
+    pub(super) fn new(divisors: Vec<Natural>) -> Result<Self> {
+        if divisors.iter().any(Natural::is_zero) {
+            return Err(Error::invalid("a divisor must be at least 1, not 0"));
+        }
+        if divisors.len() > MOST_DIVISORS {
+            return Err(Error::invalid(format!(
+                "{} divisors are past the limit of {MOST_DIVISORS}",
+                divisors.len()
+            )));
+        }
+        let counter = NonMultiples::new(divisors);
+        Ok(Self { rules: Arc::new(Rules { divisors: counter.divisors().to_vec() }), counter })
+    }
+
+    /// The values of a run that holds no multiple. They are consecutive, like its heaps.
+    fn values(&mut self, run: Run<'_>, budget: &Budget) -> Result<(Natural, Natural)> {
+        let last = self.counter.count(run.last, budget)?;
+        Ok((&last - (run.last - run.first), last))
+    }
+}
+
+impl Theory for Wnim {
+    fn shape(&self) -> Shape {
+        Shape::Heap
+    }
+
+    fn moves(&self) -> Arc<dyn Moves> {
+        self.rules.clone()
+    }
+
+    fn worth(&mut self, state: &State, budget: &Budget) -> Result<Worth> {
+        Ok(match self.rules.winning_divisor(state.size()) {
+            Some(_) => Worth::win(Basis::Theorem),
+            None => Worth::of(self.counter.count(state.size(), budget)?, Basis::Theorem),
+        })
+    }
+
+    fn moves_to(&mut self, state: &State, target: &Natural, budget: &Budget, visit: VisitResult<'_>) -> Flow {
+        if state.size().is_zero() {
+            return Ok(());
+        }
+        let largest = state.size() - 1u8;
+        if *target > self.counter.count(&largest, budget)? {
+            return Ok(());
+        }
+        visit(&[State::heap(self.counter.nth(target, &largest, budget)?)])
+    }
+
+    fn count_moves_to(&mut self, state: &State, target: &Natural, budget: &Budget) -> Result<Natural> {
+        let reached =
+            !state.size().is_zero() && *target <= self.counter.count(&(state.size() - 1u8), budget)?;
+        Ok(reached.into())
+    }
+
+    fn run_worth(&mut self, run: Run<'_>, budget: &Budget) -> Result<RunWorth> {
+        // The heaps that have values have `least..end`.
+        let end = self.counter.count(run.last, budget)? + 1u8;
+        let least = if run.first.is_zero() {
+            Natural::ZERO
+        } else {
+            self.counter.count(&(run.first - 1u8), budget)? + 1u8
+        };
+        let xor = nim::xor_below(&least) ^ nim::xor_below(&end);
+        Ok(RunWorth { xor, wins: run.last + 1u8 - run.first - (end - least), basis: Basis::Theorem })
+    }
+
+    fn run_wins(&mut self, run: Run<'_>, budget: &Budget, visit: &mut dyn FnMut(&State) -> Flow) -> Flow {
+        let mut passed = if run.first.is_zero() { Natural::ZERO } else { run.first - 1u8 };
+        loop {
+            budget.spend(WORK_PER_MOVE * self.rules.divisors.len() as u64)?;
+            let multiples = self.rules.divisors.iter().map(|divisor| &passed + divisor - &passed % divisor);
+            match multiples.min().filter(|heap| heap <= run.last) {
+                Some(heap) => passed = heap,
+                None => return Ok(()),
+            }
+            visit(&State::heap(passed.clone()))?;
+        }
+    }
+
+    fn run_falling_heap(&mut self, run: Run<'_>, change: &Natural, budget: &Budget) -> Result<Option<State>> {
+        let (first, last) = self.values(run, budget)?;
+        let value = Nim.run_falling_heap(Run { first: &first, last: &last }, change, budget)?;
+        Ok(value.map(|value| State::heap(run.first + value.size() - first)))
+    }
+
+    fn run_moves(
+        &mut self,
+        run: Run<'_>,
+        change: &Natural,
+        budget: &Budget,
+        visit: VisitRunMove<'_>,
+    ) -> Flow {
+        let (first, last) = self.values(run, budget)?;
+        Nim.run_moves(Run { first: &first, last: &last }, change, budget, &mut |value, _| {
+            let heap = State::heap(run.first + value.size() - &first);
+            self.moves_to(&heap, &(value.size() ^ change), budget, &mut |to| visit(&heap, to))
+        })
+    }
+
+    fn count_run_moves(&mut self, run: Run<'_>, change: &Natural, budget: &Budget) -> Result<Natural> {
+        let (first, last) = self.values(run, budget)?;
+        Ok(nim::count_falling(Run { first: &first, last: &last }, change))
+    }
+
+    /// A sieve, stored as a bit a heap and the count of multiples before each word.
+    fn table(&mut self, last: &[u64], budget: &Budget) -> Result<Table<'_>> {
+        let heaps = Table::states_up_to(last)?;
+        let mut words = Metered::<[u64; 2]>::zeroed(heaps.div_ceil(64), "the table", budget)?;
+        let divisors = &self.rules.divisors;
+        for (done, divisor) in divisors.iter().map_while(|divisor| usize::try_from(divisor).ok()).enumerate()
+        {
+            budget.advance("divisors", done as u64, divisors.len() as u64);
+            budget.spend((heaps / divisor) as u64)?;
+            (divisor..heaps).step_by(divisor).for_each(|heap| words[heap / 64][0] |= 1 << (heap % 64));
+        }
+        let mut multiples = 0;
+        for [bits, before] in words.iter_mut() {
+            (*before, multiples) = (multiples, multiples + u64::from(bits.count_ones()));
+        }
+        Table::from_fn(last, move |heap| {
+            let [bits, before] = words[heap / 64];
+            let up_to_heap = bits << (63 - heap % 64);
+            if up_to_heap >> 63 == 1 {
+                WIN
+            } else {
+                heap as u64 - before - u64::from(up_to_heap.count_ones())
+            }
+        })
+    }
+
+    fn prove(&mut self, _: Option<u64>, _: &Budget) -> Result<Option<Proof>> {
+        Ok(Some(Proof::NonMultiples { divisors: self.rules.divisors.clone() }))
+    }
+
+    fn source(&mut self, state: &State) -> Option<String> {
+        self.rules.winning_divisor(state.size()).map(|divisor| format!("a multiple of {}", brief(divisor)))
+    }
+
+    fn lesson(&self) -> Option<String> {
+        let lesson = "In W-Nim a non-empty heap that a divisor divides wins at once, so nobody leaves one. The other \
+            heaps, in order, play like Nim heaps of 0, 1, 2 and so on: a heap is worth the count of numbers from 1 \
+            to its size that no divisor divides.";
+        Some(lesson.into())
+    }
+}

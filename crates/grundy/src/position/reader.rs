@@ -1,0 +1,241 @@
+//! Reads positions part by part, in memory that does not grow with their length.
+//!
+//! ```text
+//! position = { number | number ".." number | "(" { number } ")" | name }
+//! ```
+//!
+//! Spaces and commas separate, square brackets may group, and `#` starts a comment. In a game on
+//! tuples, bare numbers fill one tuple after another.
+
+use std::io::BufRead;
+
+use super::lexer::{Lexer, Token};
+use super::{Part, Shape, State};
+use crate::error::{Error, Result, quoted};
+use crate::number::{Natural, parse_number};
+
+/// The most numbers in one tuple or row, which is held whole.
+const MOST_FIELDS: usize = 10_000_000;
+
+/// The state that a lone number stands for, in a game on tuples that has one.
+pub(crate) type Opening = fn(Natural) -> State;
+
+/// Reads the position notation of one game from a stream.
+///
+/// ```
+/// let game: grundy::Game = "nim".parse()?;
+/// let mut reader = game.reader("3 5..9".as_bytes());
+/// assert_eq!(reader.next_part()?.unwrap().to_string(), "3");
+/// assert_eq!(reader.next_part()?.unwrap().to_string(), "5..9");
+/// assert_eq!((reader.next_part()?, reader.line()), (None, 1));
+///
+/// // Contest-style: the number of components, then the components.
+/// let mut reader = game.reader("2\n10 20\n".as_bytes());
+/// let mut position = grundy::Position::new();
+/// let components = reader.next_count("the number of heaps")?;
+/// reader.next_parts(components, |part| Ok(position.push(part)))?;
+/// reader.finish()?;
+/// assert_eq!(position.to_string(), "10 20");
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct PositionReader<R> {
+    lexer: Lexer<R>,
+    shape: Shape,
+    opening: Option<Opening>,
+    /// A token that was read to see whether a number stands alone.
+    put_back: Option<Token>,
+    /// Whether the last part was a tuple of bare numbers.
+    after_bare_tuple: bool,
+}
+
+impl<R: BufRead> PositionReader<R> {
+    /// A reader of components of this shape. [`Game::reader`](crate::Game::reader) also knows the
+    /// game's own shorthands.
+    pub fn new(input: R, shape: Shape) -> Self {
+        let lexer = Lexer::new(input, shape == Shape::Vertex);
+        Self { lexer, shape, opening: None, put_back: None, after_bare_tuple: false }
+    }
+
+    pub(crate) fn with_opening(self, opening: Option<Opening>) -> Self {
+        Self { opening, ..self }
+    }
+
+    /// The line of the last token read, counted from 1: after an error, the line at fault.
+    pub fn line(&self) -> u64 {
+        self.lexer.token_line()
+    }
+
+    /// The next part, or `None` at the end of the input.
+    pub fn next_part(&mut self) -> Result<Option<Part>> {
+        self.part(None)
+    }
+
+    /// Reads a bare number that counts what follows. `what` names it in an error.
+    pub fn next_count(&mut self, what: &str) -> Result<u64> {
+        self.after_bare_tuple = false;
+        match self.token()? {
+            Token::Word => {
+                let word = self.lexer.word()?;
+                let count = parse_number(word).map_err(|error| error.within(what))?;
+                u64::try_from(count)
+                    .map_err(|_| Error::invalid(format!("{what}: {} is too large", quoted(word))))
+            }
+            token => Err(self.unexpected(token, what)),
+        }
+    }
+
+    /// Reads exactly `count` parts; for a game on a row of numbers, one row of `count` numbers.
+    pub fn next_parts(&mut self, count: u64, mut visit: impl FnMut(Part) -> Result<()>) -> Result<()> {
+        let parts = if self.shape == Shape::Row { count.min(1) } else { count };
+        for read in 0..parts {
+            match self.part(Some(count))? {
+                Some(part) => visit(part)?,
+                None => {
+                    return Err(self.unexpected(Token::End, &format!("component {} of {count}", read + 1)));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses anything that is left in the input.
+    pub fn finish(&mut self) -> Result<()> {
+        match self.token()? {
+            Token::End => Ok(()),
+            token => Err(self.unexpected(token, "the end of the input")),
+        }
+    }
+
+    /// `declared` is the count in front of the components, in contest-style input.
+    fn part(&mut self, declared: Option<u64>) -> Result<Option<Part>> {
+        let shape = self.shape;
+        let part = match (self.token()?, shape) {
+            (Token::End, _) => return Ok(None),
+            (Token::OpenTuple, _) => self.bracketed_tuple()?.into(),
+            (Token::Word, Shape::Vertex) => State::vertex(self.lexer.word()?).into(),
+            (Token::Word, Shape::Heap) => self.heap_or_run()?,
+            (Token::Word, Shape::Tuple(fields)) => self.bare_tuple(fields, declared.is_some())?.into(),
+            (Token::Word, Shape::Row) => self.row(declared)?.into(),
+            (token, _) => return Err(self.unexpected(token, &shape.to_string())),
+        };
+        part.check(shape)?;
+        Ok(Some(part))
+    }
+
+    fn heap_or_run(&self) -> Result<Part> {
+        let word = self.lexer.word()?;
+        if !word.as_bytes().contains(&b'.') {
+            return Ok(State::heap(parse_number(word)?).into());
+        }
+        match word.split_once("..") {
+            None => Ok(State::heap(parse_number(word)?).into()),
+            Some(("", _) | (_, "")) => Err(Error::invalid(format!("the run {} lacks an end", quoted(word)))
+                .with_help("write a run with no spaces, as 2..10^16")),
+            Some((first, last)) => Ok(Part::Run(parse_number(first)?, parse_number(last)?)),
+        }
+    }
+
+    /// Adds the number just read to a tuple. A row also takes runs, heap by heap.
+    fn push_fields(&self, fields: &mut Vec<Natural>) -> Result<()> {
+        let part = self.heap_or_run()?;
+        let words_each = match &part {
+            Part::Run(_, last) => last.as_words().len().max(1),
+            Part::One(_) => 1,
+        };
+        if part.components() * words_each + fields.len() > Natural::from(MOST_FIELDS) {
+            return Err(Error::invalid(
+                "one component holds too many numbers: the limit is 10^7 words of 64 bits",
+            ));
+        }
+        match &part {
+            Part::One(heap) => fields.push(heap.size().clone()),
+            Part::Run(first, last) => {
+                let shape = self.shape;
+                part.check(if shape == Shape::Row { Shape::Heap } else { shape })?;
+                let next = |heap: &Natural| (heap < last).then(|| heap + 1u8);
+                fields.extend(std::iter::successors(Some(first.clone()), next));
+            }
+        }
+        Ok(())
+    }
+
+    fn bracketed_tuple(&mut self) -> Result<State> {
+        self.after_bare_tuple = false;
+        let mut fields = Vec::new();
+        while self.token()? == Token::Word {
+            self.push_fields(&mut fields)?;
+        }
+        Ok(match (self.opening, fields.as_slice()) {
+            (Some(opening), [lone]) => opening(lone.clone()),
+            _ => State::tuple(fields),
+        })
+    }
+
+    /// In contest-style input, where a count follows, the end of a line also leaves a number alone.
+    fn bare_tuple(&mut self, length: usize, by_lines: bool) -> Result<State> {
+        let mut fields = Vec::new();
+        let line = self.line();
+        self.push_fields(&mut fields)?;
+        while fields.len() < length {
+            let token = self.token()?;
+            let alone = token != Token::Word || (by_lines && self.line() > line);
+            if let (Some(opening), [lone]) = (self.opening, fields.as_slice())
+                && alone
+                && (by_lines || !self.after_bare_tuple)
+            {
+                self.put_back = Some(token);
+                return Ok(opening(lone.clone()));
+            }
+            if token != Token::Word {
+                return Err(left_over(&fields, length));
+            }
+            self.push_fields(&mut fields)?;
+        }
+        self.after_bare_tuple = true;
+        Ok(State::tuple(fields))
+    }
+
+    fn row(&mut self, declared: Option<u64>) -> Result<State> {
+        let mut fields = Vec::new();
+        let mut words = 1;
+        self.push_fields(&mut fields)?;
+        while declared != Some(words) {
+            match (self.token()?, declared) {
+                (Token::Word, _) => self.push_fields(&mut fields)?,
+                (token, Some(count)) => {
+                    return Err(self.unexpected(token, &format!("number {} of {count}", words + 1)));
+                }
+                (token, None) => {
+                    self.put_back = Some(token);
+                    break;
+                }
+            }
+            words += 1;
+        }
+        Ok(State::tuple(fields))
+    }
+
+    fn token(&mut self) -> Result<Token> {
+        self.put_back.take().map_or_else(|| self.lexer.next(), Ok)
+    }
+
+    fn unexpected(&self, token: Token, wanted: &str) -> Error {
+        let found = match token {
+            Token::Word => quoted(self.lexer.word().unwrap_or("\u{fffd}")),
+            Token::OpenTuple => "`(`".into(),
+            Token::CloseTuple => "`)`".into(),
+            Token::End => "the end of the input".into(),
+        };
+        Error::invalid(format!("expected {wanted}, found {found}"))
+    }
+}
+
+fn left_over(fields: &[Natural], length: usize) -> Error {
+    let rest = State::tuple(fields.iter().cloned()).brief();
+    let count = if length == 2 { "odd".to_owned() } else { format!("not a multiple of {length}") };
+    let shape = Shape::Tuple(length);
+    Error::invalid(format!(
+        "each component is {shape}, but the count of numbers is {count}: `{rest}` is left over"
+    ))
+}

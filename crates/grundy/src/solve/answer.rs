@@ -1,0 +1,162 @@
+//! What may be asked about a position, and what comes back.
+
+use crate::budget::Budget;
+use crate::error::{Error, ErrorKind, Result};
+use crate::number::{Natural, brief};
+use crate::position::{Move, State};
+use crate::theory::{Analysis, Basis, Verdict, Winner, stopped};
+
+const WORK_PER_LISTED_MOVE: u64 = 1000;
+
+/// What to work out besides the winner and the value. By default that is one move.
+///
+/// ```
+/// use grundy::{Query, Solver};
+///
+/// let mut solver = Solver::new("nim".parse()?);
+/// let position = solver.game().position("3 5 7")?;
+/// let answer = solver.ask(&position, Query::new().with_all_moves(true).with_explanation(true))?;
+/// assert_eq!(answer.winning_moves().unwrap().len(), 3);
+/// assert!(answer.explanation().unwrap().contains("XOR"));
+/// assert!(solver.ask(&position, Query::new().with_move(false))?.best_move().is_none());
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Query {
+    best_move: bool,
+    count: bool,
+    all_moves: bool,
+    explanation: bool,
+}
+
+impl Query {
+    /// Asks for the winner, the value and one move.
+    pub fn new() -> Self {
+        Self { best_move: true, count: false, all_moves: false, explanation: false }
+    }
+
+    /// Whether to find a move, which can cost more than the winner does.
+    #[must_use]
+    pub fn with_move(self, best_move: bool) -> Self {
+        Self { best_move, ..self }
+    }
+
+    /// Whether to count the winning moves.
+    #[must_use]
+    pub fn with_count(self, count: bool) -> Self {
+        Self { count, ..self }
+    }
+
+    /// Whether to list the winning moves, which also counts them.
+    #[must_use]
+    pub fn with_all_moves(self, all_moves: bool) -> Self {
+        Self { all_moves, ..self }
+    }
+
+    /// Whether to give the reasoning.
+    #[must_use]
+    pub fn with_explanation(self, explanation: bool) -> Self {
+        Self { explanation, ..self }
+    }
+
+    pub(super) fn explains(self) -> bool {
+        self.explanation
+    }
+}
+
+impl Default for Query {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// Who wins a position, how, and on what basis.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Answer {
+    verdict: Verdict,
+    best_move: Option<Move>,
+    count: Option<Natural>,
+    all_moves: Option<Vec<Move>>,
+    explanation: Option<String>,
+}
+
+impl Answer {
+    pub(super) fn from_analysis(analysis: &mut dyn Analysis, query: Query, budget: &Budget) -> Result<Self> {
+        let winner = analysis.verdict().winner;
+        let won = winner == Winner::First;
+        let best_move =
+            if query.best_move && winner != Winner::Second { analysis.best_move(budget)? } else { None };
+        let count = match (query.count || query.all_moves, won) {
+            (false, _) => None,
+            (true, false) => Some(Natural::ZERO),
+            (true, true) => Some(analysis.count_winning_moves(budget).map_err(|error| {
+                error.with_note("the first player wins; what is out of reach is the count of winning moves")
+            })?),
+        };
+        let all_moves = match &count {
+            Some(count) if query.all_moves => Some(list(analysis, count, budget)?),
+            _ => None,
+        };
+        let explanation =
+            query.explanation.then(|| analysis.explain(best_move.as_ref(), budget)).transpose()?;
+        let explanation = explanation.map(|paragraphs| paragraphs.join("\n\n"));
+        Ok(Self { verdict: analysis.verdict(), best_move, count, all_moves, explanation })
+    }
+
+    /// Who wins with best play.
+    pub fn winner(&self) -> Winner {
+        self.verdict.winner
+    }
+
+    /// The nim-value. There is none in misère play, where a component wins at once, where only
+    /// the outcome is known, or where a token can circle for ever.
+    pub fn value(&self) -> Option<&Natural> {
+        self.verdict.value.as_ref()
+    }
+
+    /// What the answer rests on.
+    pub fn basis(&self) -> Basis {
+        self.verdict.basis
+    }
+
+    /// A move that wins, or that holds a draw.
+    ///
+    /// A won position lacks one only under a guess, or in misère play when no move is left.
+    pub fn best_move(&self) -> Option<&Move> {
+        self.best_move.as_ref()
+    }
+
+    /// If asked for, how many distinct pairs of component and result win.
+    pub fn winning_move_count(&self) -> Option<&Natural> {
+        self.count.as_ref()
+    }
+
+    /// If asked for, every winning move, in the order of the components.
+    pub fn winning_moves(&self) -> Option<&[Move]> {
+        self.all_moves.as_deref()
+    }
+
+    /// If asked for, the reasoning: text for people, whose wording may change.
+    pub fn explanation(&self) -> Option<&str> {
+        self.explanation.as_deref()
+    }
+}
+
+fn list(analysis: &mut dyn Analysis, count: &Natural, budget: &Budget) -> Result<Vec<Move>> {
+    let mut moves = Vec::new();
+    if count.is_zero() {
+        return Ok(moves);
+    }
+    if *count > Natural::from(budget.left() / WORK_PER_LISTED_MOVE) {
+        let message = format!("there are {} winning moves, too many to list within the budget", brief(count));
+        return Err(Error::new(ErrorKind::OutOfWork, message).with_help("count them instead: --count"));
+    }
+    let mut memory = budget.reserve(0, "the list of winning moves")?;
+    stopped(analysis.winning_moves(budget, &mut |found| {
+        let states = found.to().iter().chain([found.from()]);
+        memory.grow((2 * size_of::<Move>() + states.map(State::bytes).sum::<usize>()) as u64)?;
+        moves.push(found);
+        Ok(())
+    }))?;
+    Ok(moves)
+}

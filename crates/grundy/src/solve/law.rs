@@ -1,0 +1,1 @@
+//! Finding the law of a game.
