@@ -1,0 +1,112 @@
+//! How large a state must be before every constant of a rule has had its effect.
+//!
+//! A pass forward finds the registers that are bounded whatever the state. A pass backward carries
+//! each bound to the state through whatever shrinks it: `isqrt(n) > 1000` gives a million.
+
+use super::function::{Function, gcd};
+use super::program::{Instruction, Outcome, Program, Register, Set};
+
+pub(super) fn of(program: &Program) -> u128 {
+    let bounds = program.constants.iter().map(|constant| constant.map(i128::unsigned_abs)).collect();
+    let mut scales = Scales { bounds, needs: vec![0; program.constants.len()] };
+    let mut moduli = 1;
+    for kind in &program.moves {
+        let (terms, mut results) = match &kind.outcome {
+            Outcome::Win => (&[][..], Vec::new()),
+            Outcome::States(fields) => (&[][..], fields.clone()),
+            Outcome::Terms(terms) => (&terms[..], Vec::new()),
+        };
+        results.extend(terms.iter().flat_map(|term| term.fields.iter().chain([&term.copies])));
+        let code = kind.code.iter().chain(terms.iter().flat_map(|term| &term.code));
+        code.clone().for_each(|instruction| scales.bound(instruction));
+        results.into_iter().for_each(|result| scales.need(result, scales.size(result)));
+        code.clone().rev().for_each(|instruction| scales.carry_back(instruction));
+        for instruction in code {
+            if let Instruction::Apply { function: Function::Modulo, right, .. } = *instruction
+                && let Some(modulus @ 1..) = program.constants[right].map(i128::unsigned_abs)
+            {
+                moduli = (moduli / gcd(moduli, modulus)).saturating_mul(modulus);
+            }
+        }
+    }
+    scales.needs.into_iter().fold(moduli, u128::max).saturating_add(1)
+}
+
+struct Scales {
+    /// The largest magnitude of each register that depends only on constants.
+    bounds: Vec<Option<u128>>,
+    /// The magnitude that each register must be able to reach.
+    needs: Vec<u128>,
+}
+
+fn power(base: u128, exponent: u128) -> u128 {
+    base.saturating_pow(exponent.min(128) as u32)
+}
+
+impl Scales {
+    fn size(&self, register: Register) -> u128 {
+        self.bounds[register].unwrap_or(0)
+    }
+
+    fn need(&mut self, register: Register, size: u128) {
+        self.needs[register] = self.needs[register].max(size);
+    }
+
+    fn bound(&mut self, instruction: &Instruction) {
+        let Some(target) = instruction.target() else { return };
+        let operands: Option<Vec<u128>> =
+            instruction.operands().iter().map(|&operand| self.bounds[operand]).collect();
+        self.bounds[target] = operands.map(|sizes| match (instruction, &sizes[..]) {
+            (Instruction::Apply { function, .. }, &[left, right]) => match function {
+                Function::Add | Function::Subtract | Function::BitOr | Function::Xor => {
+                    left.saturating_add(right)
+                }
+                Function::Multiply => left.saturating_mul(right),
+                Function::Power => power(left, right),
+                Function::ShiftLeft => left.saturating_mul(power(2, right)),
+                _ => left.max(right),
+            },
+            (Instruction::For { set: Set::Fixed(list), .. }, _) => largest(list),
+            _ => sizes.iter().copied().max().unwrap_or(0),
+        });
+    }
+
+    fn carry_back(&mut self, instruction: &Instruction) {
+        let need = instruction.target().map_or(0, |target| self.needs[target].max(self.size(target)));
+        match *instruction {
+            Instruction::Apply { function, left, right, .. }
+                if self.bounds[left].and(self.bounds[right]).is_none() =>
+            {
+                let (left_size, right_size, step) =
+                    (self.size(left), self.size(right), need.saturating_add(1));
+                let (left_need, right_need) = match function {
+                    Function::Add | Function::Subtract => {
+                        (need.saturating_add(right_size), need.saturating_add(left_size))
+                    }
+                    Function::Divide => (step.saturating_mul(right_size.max(1)), left_size),
+                    Function::ShiftRight => (step.saturating_mul(power(2, right_size)), 0),
+                    Function::Isqrt => (power(step, 2), 0),
+                    Function::Ilog => (power(right_size.max(2), step), 0),
+                    Function::Popcount => (power(2, step), 0),
+                    Function::Power | Function::ShiftLeft => (need, need.max(1).ilog2().into()),
+                    _ => (need.max(right_size), need.max(left_size)),
+                };
+                self.need(left, left_need.max(left_size));
+                self.need(right, right_need.max(right_size));
+            }
+            Instruction::Member { item, ref list, .. } => self.need(item, largest(list)),
+            _ => {
+                let operands = instruction.operands();
+                let need = operands.iter().map(|&operand| self.size(operand)).fold(need, u128::max);
+                operands
+                    .into_iter()
+                    .chain(instruction.target())
+                    .for_each(|register| self.need(register, need));
+            }
+        }
+    }
+}
+
+fn largest(list: &[i128]) -> u128 {
+    list.first().into_iter().chain(list.last()).map(|end| end.unsigned_abs()).max().unwrap_or(0)
+}

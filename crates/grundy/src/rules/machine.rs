@@ -1,0 +1,332 @@
+//! Runs the code of a rule for one state, a move at a time. This is the meaning of the language:
+//! every faster method leaves the states that it is unsure of to this one.
+
+use super::affine::Tracer;
+use super::function::{Fault, Function, digit_set};
+use super::primes::Sieve;
+use super::program::{Instruction, Move, Outcome, Program, Register, Set, SetFunction, Term};
+use super::source::{self, Sink, Sum, afford};
+use crate::budget::{Budget, Metered};
+use crate::error::{Error, Result, quoted};
+use crate::theory::Flow;
+
+const WORK_PER_INSTRUCTION: u64 = 3;
+const WORK_PER_PASS: u64 = 5;
+/// A loop this short is quicker to run than to trace.
+const SHORTEST_LINE: u128 = 4;
+/// A loop that cannot finish still runs this long, in case it meets an error worth showing.
+const PASSES_BEFORE_GIVING_UP: u64 = 1 << 12;
+
+pub(super) struct Machine {
+    pub(super) registers: Vec<i128>,
+    pub(super) sieve: Sieve,
+    loops: Vec<Loop>,
+    /// The members of the listed sets of the open loops, the innermost last.
+    members: Metered<i128>,
+    fields: Metered<i128>,
+    copies: Metered<u128>,
+    tracer: Tracer,
+}
+
+struct Loop {
+    variable: Register,
+    /// The place of the instruction after the `For`.
+    body: usize,
+    rest: Rest,
+}
+
+/// The values that a loop has yet to take.
+enum Rest {
+    Range(std::ops::RangeInclusive<i128>),
+    Primes(std::ops::RangeInclusive<i128>),
+    /// The members from `next` on; the loop's first is at `start`.
+    Listed {
+        start: usize,
+        next: usize,
+    },
+}
+
+/// Where straight-line code stops.
+enum Stop<'a> {
+    End,
+    Rejected,
+    Loop { place: usize, variable: Register, set: &'a Set },
+}
+
+impl Machine {
+    pub(super) fn new(program: &Program) -> Self {
+        Self {
+            registers: program.constants.iter().map(|constant| constant.unwrap_or(0)).collect(),
+            sieve: Sieve::new(),
+            loops: Vec::new(),
+            members: Metered::new("a set in the rule"),
+            fields: Metered::new("the result of a move"),
+            copies: Metered::new("the result of a move"),
+            tracer: Tracer::default(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn load(&mut self, program: &Program, state: &[i128]) {
+        self.registers[program.state.clone()].iter_mut().zip(state).for_each(|(slot, &field)| *slot = field);
+    }
+
+    /// Hands `sink` the moves of one kind from the loaded state.
+    pub(super) fn play(
+        &mut self,
+        program: &Program,
+        kind: &Move,
+        budget: &Budget,
+        sink: &mut impl Sink,
+    ) -> Flow {
+        self.loops.clear();
+        self.members.truncate(0);
+        let (mut at, mut passes) = (0, 0);
+        loop {
+            match self.advance(program, &kind.code, at, budget)? {
+                Stop::End => self.emit(program, &kind.outcome, budget, sink)?,
+                Stop::Rejected => {}
+                Stop::Loop { place, variable, set } => {
+                    if kind.affine_loop == Some(place)
+                        && let &Set::Range(first, last) = set
+                        && let (first, last) = (self.registers[first], self.registers[last])
+                        && first < last
+                        && last.abs_diff(first) >= SHORTEST_LINE
+                        && self.tracer.trace(kind, place, first..=last, &mut self.registers, budget)?
+                    {
+                        self.tracer.emit(&kind.outcome, budget, sink)?;
+                    } else {
+                        self.open(variable, set, place + 1, budget)?;
+                        self.thin(kind.long_loops.saturating_sub(1), budget, sink)?;
+                    }
+                }
+            }
+            passes += 1;
+            if passes == PASSES_BEFORE_GIVING_UP && sink.needs_all() && !matches!(kind.outcome, Outcome::Win)
+            {
+                afford(self.longest_loop(), WORK_PER_PASS, budget)?;
+            }
+            let Some(body) = self.resume(0, budget)? else { return Ok(()) };
+            at = body;
+        }
+    }
+
+    /// Runs code up to its first loop, and says whether it got there or to the end.
+    pub(super) fn run_straight(
+        &mut self,
+        program: &Program,
+        code: &[Instruction],
+        budget: &Budget,
+    ) -> Result<bool> {
+        Ok(!matches!(self.advance(program, code, 0, budget)?, Stop::Rejected))
+    }
+
+    #[inline(always)]
+    fn advance<'a>(
+        &mut self,
+        program: &Program,
+        code: &'a [Instruction],
+        mut at: usize,
+        budget: &Budget,
+    ) -> Result<Stop<'a>> {
+        let mut work = WORK_PER_PASS;
+        let stop = loop {
+            let Some(instruction) = code.get(at) else { break Stop::End };
+            let registers = &mut self.registers[..];
+            work += WORK_PER_INSTRUCTION;
+            match *instruction {
+                Instruction::Apply { to, function: Function::IsPrime, left, .. } => {
+                    registers[to] = self.sieve.is_prime(registers[left], budget)?.into();
+                }
+                Instruction::Apply { to, function, left, right } => {
+                    work += function.work(registers[left], registers[right]);
+                    match function.apply(registers[left], registers[right]) {
+                        Ok(value) => registers[to] = value,
+                        Err(fault) => return Err(self.explain(program, fault, to)),
+                    }
+                }
+                Instruction::Member { to, item, ref list } => {
+                    work += 2 * u64::from(list.len().max(1).ilog2());
+                    registers[to] = list.binary_search(&registers[item]).is_ok().into();
+                }
+                Instruction::Fork { logic, left, skip } if logic.is_decided_by(registers[left]) => at += skip,
+                Instruction::Join { to, logic, left, right } => {
+                    registers[to] =
+                        registers[if logic.is_decided_by(registers[left]) { left } else { right }];
+                }
+                Instruction::If(test) if registers[test] == 0 => break Stop::Rejected,
+                Instruction::For { variable, ref set } => break Stop::Loop { place: at, variable, set },
+                Instruction::Fork { .. } | Instruction::If(_) => {}
+            }
+            at += 1;
+        };
+        budget.spend(work)?;
+        Ok(stop)
+    }
+
+    fn open(&mut self, variable: Register, set: &Set, body: usize, budget: &Budget) -> Result<()> {
+        let rest = match *set {
+            Set::Range(first, last) => Rest::Range(self.registers[first]..=self.registers[last]),
+            Set::Of(SetFunction::Primes, last) => Rest::Primes(2..=self.registers[last]),
+            _ => {
+                let start = self.members.len();
+                self.list(set, budget)?;
+                let members = &mut self.members[start..];
+                budget.spend(
+                    WORK_PER_PASS + members.len() as u64 * u64::from(2 + members.len().max(1).ilog2()),
+                )?;
+                members.sort_unstable();
+                Rest::Listed { start, next: start }
+            }
+        };
+        self.loops.push(Loop { variable, body, rest });
+        Ok(())
+    }
+
+    /// Appends the members of a set that is neither a range nor the primes. They may repeat.
+    fn list(&mut self, set: &Set, budget: &Budget) -> Result<()> {
+        let Self { registers, members, sieve, .. } = self;
+        match *set {
+            Set::Fixed(ref list) => members.extend_from_slice(list, budget),
+            Set::Listed(ref items) => {
+                items.iter().try_for_each(|&item| members.push(registers[item], budget))
+            }
+            Set::Of(SetFunction::Digits, number) => {
+                let digits = digit_set(registers[number]);
+                budget.spend(Function::IsDigit.work(0, registers[number]))?;
+                (0..10)
+                    .filter(|digit| digits >> digit & 1 == 1)
+                    .try_for_each(|digit| members.push(digit, budget))
+            }
+            Set::Of(SetFunction::Divisors, number) if registers[number] > 0 => {
+                sieve.divisors(registers[number] as u128, members, budget)
+            }
+            Set::Of(SetFunction::PrimeFactors, number) if registers[number] > 0 => {
+                let factors = sieve.factors(registers[number] as u128, budget)?;
+                factors.iter().try_for_each(|&(prime, _)| members.push(prime as i128, budget))
+            }
+            Set::Range(..) | Set::Of(..) => Ok(()),
+        }
+    }
+
+    /// Cuts the loop just opened down to a sample, if the sink asks for one.
+    #[inline]
+    fn thin(&mut self, other_loops: usize, budget: &Budget, sink: &mut impl Sink) -> Result<()> {
+        let Some(Loop { rest, .. }) = self.loops.last_mut() else { return Ok(()) };
+        let (Rest::Range(range) | Rest::Primes(range)) = rest else { return Ok(()) };
+        let last = *range.end();
+        let Some(sample) = sink.sample(*range.start(), last, other_loops) else { return Ok(()) };
+        let start = self.members.len();
+        for value in sample {
+            let member = match rest {
+                Rest::Primes(_) => self.sieve.first_prime(value, last, budget)?,
+                _ => Some(value),
+            };
+            member.map_or(Ok(()), |member| self.members.push(member, budget))?;
+        }
+        *rest = Rest::Listed { start, next: start };
+        Ok(())
+    }
+
+    /// Steps the innermost loop that has a value left, outside the first `kept`, and says where to go on.
+    #[inline(always)]
+    fn resume(&mut self, kept: usize, budget: &Budget) -> Result<Option<usize>> {
+        while let Some(Loop { variable, body, rest }) = self.loops[kept..].last_mut() {
+            let value = match rest {
+                Rest::Range(range) => range.next(),
+                Rest::Primes(range) if range.is_empty() => None,
+                Rest::Primes(range) => {
+                    let prime = self.sieve.first_prime(*range.start(), *range.end(), budget)?;
+                    *range = prime.unwrap_or(*range.end())..=*range.end();
+                    range.next().and(prime)
+                }
+                Rest::Listed { start, next } => {
+                    let value = self.members.get(*next).copied();
+                    match value {
+                        Some(value) => {
+                            *next += self.members[*next..].iter().take_while(|&&same| same == value).count()
+                        }
+                        None => self.members.truncate(*start),
+                    }
+                    value
+                }
+            };
+            if let Some(value) = value {
+                self.registers[*variable] = value;
+                return Ok(Some(*body));
+            }
+            self.loops.pop();
+        }
+        Ok(None)
+    }
+
+    /// A lower bound on the passes that are left.
+    fn longest_loop(&self) -> u128 {
+        let left = self.loops.iter().map(|open| match &open.rest {
+            Rest::Range(range) => range.end().abs_diff(*range.start()),
+            Rest::Primes(range) => range.end().abs_diff(*range.start()) / 100,
+            Rest::Listed { .. } => 0,
+        });
+        left.max().unwrap_or(0)
+    }
+
+    #[inline(always)]
+    fn emit(&mut self, program: &Program, outcome: &Outcome, budget: &Budget, sink: &mut impl Sink) -> Flow {
+        self.fields.truncate(0);
+        self.copies.truncate(0);
+        match outcome {
+            Outcome::Win => return sink.win(),
+            Outcome::States(fields) => self.push_fields(fields, budget)?,
+            Outcome::Terms(terms) => {
+                terms.iter().try_for_each(|term| self.push_term(program, term, budget))?
+            }
+        }
+        if self.fields.iter().any(|&field| field < 0) {
+            return Ok(());
+        }
+        sink.sum(Sum { fields: &self.fields, copies: &self.copies })
+    }
+
+    #[inline(always)]
+    fn push_fields(&mut self, fields: &[Register], budget: &Budget) -> Result<()> {
+        budget.spend(2 * fields.len() as u64)?;
+        fields.iter().try_for_each(|&field| self.fields.push(self.registers[field], budget))
+    }
+
+    fn push_term(&mut self, program: &Program, term: &Term, budget: &Budget) -> Result<()> {
+        let (kept, copies) = (self.loops.len(), self.registers[term.copies]);
+        let mut at = Some(0);
+        while let Some(start) = at {
+            match self.advance(program, &term.code, start, budget)? {
+                Stop::End if copies > 0 => {
+                    self.push_fields(&term.fields, budget)?;
+                    for _ in term.fields.chunks(program.fields()) {
+                        self.copies.push(copies as u128, budget)?;
+                    }
+                }
+                Stop::End | Stop::Rejected => {}
+                Stop::Loop { place, variable, set } => self.open(variable, set, place + 1, budget)?,
+            }
+            at = self.resume(kept, budget)?;
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn explain(&self, program: &Program, fault: Fault, target: Register) -> Error {
+        const MOST_VARIABLES: usize = 8;
+        let text_of = |register: Register| &program.text[program.spans[register].clone()];
+        let state = source::state(&self.registers[program.state.clone()]);
+        let mut message = format!("{fault} in {} at state {state}", quoted(text_of(target)));
+        let innermost = &self.loops[self.loops.len().saturating_sub(MOST_VARIABLES)..];
+        for (index, open) in innermost.iter().enumerate() {
+            let joint = if index == 0 { ", with" } else { "," };
+            message += &format!("{joint} {} = {}", text_of(open.variable), self.registers[open.variable]);
+        }
+        let error = Error::invalid(message).at(&program.text, program.spans[target].clone());
+        match fault {
+            Fault::Overflow => error.with_help("a rule computes on numbers from -2^127 to 2^127 - 1"),
+            _ => error.with_help("leave that case out with an `if` clause"),
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! A compiled rule: flat code over registers, so that nothing that reads it needs recursion.
+//!
+//! Every register has one instruction that writes it, unless it is a constant or a field of the state.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::function::Function;
+
+pub(super) type Register = usize;
+
+pub(super) struct Program {
+    pub(super) text: String,
+    /// The registers that hold the fields of the state.
+    pub(super) state: Range<Register>,
+    /// The value of each register that is a constant.
+    pub(super) constants: Vec<Option<i128>>,
+    /// The text that each register is the value of.
+    pub(super) spans: Vec<Range<usize>>,
+    /// The kinds of move, those that win first.
+    pub(super) moves: Vec<Move>,
+}
+
+/// One line of a rule. Each time that its code runs to the end, it has made a move.
+pub(super) struct Move {
+    pub(super) code: Vec<Instruction>,
+    pub(super) outcome: Outcome,
+    /// The place of the innermost loop, if all that follows it is affine in its variable.
+    pub(super) affine_loop: Option<usize>,
+    /// How many other loops run over a range or the primes, to an end that is not a constant.
+    pub(super) long_loops: usize,
+}
+
+pub(super) enum Outcome {
+    Win,
+    /// The fields of a fixed number of states, one state after another.
+    States(Vec<Register>),
+    /// A sum in which the number of states varies.
+    Terms(Vec<Term>),
+}
+
+/// `copies` times the states in `fields`, for each time that `code` runs to the end.
+pub(super) struct Term {
+    pub(super) code: Vec<Instruction>,
+    pub(super) fields: Vec<Register>,
+    pub(super) copies: Register,
+}
+
+#[derive(Clone)]
+pub(super) enum Instruction {
+    Apply {
+        to: Register,
+        function: Function,
+        left: Register,
+        right: Register,
+    },
+    /// Whether `item` is in a sorted list.
+    Member {
+        to: Register,
+        item: Register,
+        list: Arc<[i128]>,
+    },
+    /// Passes over the next `skip` instructions, up to the matching `Join`, if `left` decides it.
+    Fork {
+        logic: Logic,
+        left: Register,
+        skip: usize,
+    },
+    Join {
+        to: Register,
+        logic: Logic,
+        left: Register,
+        right: Register,
+    },
+    /// Runs the rest of the code once for each member of the set.
+    For {
+        variable: Register,
+        set: Set,
+    },
+    /// Runs the rest of the code if the register is not zero.
+    If(Register),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Logic {
+    And,
+    Or,
+}
+
+impl Logic {
+    /// Whether the left operand is the result, whatever the right one is.
+    pub(super) fn is_decided_by(self, left: i128) -> bool {
+        (left != 0) == (self == Self::Or)
+    }
+}
+
+#[derive(Clone)]
+pub(super) enum Set {
+    Range(Register, Register),
+    /// Constants, sorted and distinct.
+    Fixed(Arc<[i128]>),
+    Listed(Box<[Register]>),
+    Of(SetFunction, Register),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum SetFunction {
+    Divisors,
+    PrimeFactors,
+    Primes,
+    Digits,
+}
+
+impl Instruction {
+    /// The registers that it reads.
+    pub(super) fn operands(&self) -> Vec<Register> {
+        match *self {
+            Self::Apply { left, right, .. } | Self::Join { left, right, .. } => vec![left, right],
+            Self::Member { item: only, .. } | Self::Fork { left: only, .. } | Self::If(only) => vec![only],
+            Self::For { ref set, .. } => match *set {
+                Set::Range(first, last) => vec![first, last],
+                Set::Fixed(_) => Vec::new(),
+                Set::Listed(ref items) => items.to_vec(),
+                Set::Of(_, argument) => vec![argument],
+            },
+        }
+    }
+
+    /// The register that it writes.
+    pub(super) fn target(&self) -> Option<Register> {
+        match *self {
+            Self::Apply { to, .. } | Self::Member { to, .. } | Self::Join { to, .. } => Some(to),
+            Self::For { variable, .. } => Some(variable),
+            Self::Fork { .. } | Self::If(_) => None,
+        }
+    }
+}
+
+impl Program {
+    pub(super) fn fields(&self) -> usize {
+        self.state.len()
+    }
+
+    /// Whether some result may hold two states or more.
+    pub(super) fn may_split(&self) -> bool {
+        self.moves.iter().any(|kind| match &kind.outcome {
+            Outcome::Win => false,
+            Outcome::States(fields) => fields.len() > self.fields(),
+            Outcome::Terms(_) => true,
+        })
+    }
+}

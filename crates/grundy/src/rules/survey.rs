@@ -1,0 +1,68 @@
+//! Shows the moves of a state of any size: affine loops as lines, other long loops by a fixed sample.
+
+use super::source::{Sink, Source, Sum};
+use crate::budget::Budget;
+use crate::error::{ErrorKind, Result};
+use crate::position::State;
+use crate::theory::{Coverage, Flow, Line, Sighting, Step, stopped};
+
+/// The most work for one state.
+const MOST_WORK: u64 = 50_000_000;
+/// The most values of a loop that are tried, by how many long loops lie around and inside it.
+const SAMPLE_SIZES: [i128; 3] = [4096, 96, 12];
+/// The most states in a result that is shown.
+const LONGEST_RESULT: u128 = 4096;
+
+pub(super) fn of(
+    source: &impl Source,
+    state: &State,
+    budget: &Budget,
+    visit: &mut dyn FnMut(Sighting<'_>) -> Flow,
+) -> Result<Coverage> {
+    let mut surveyor = Surveyor { width: source.fields(), budget, visit, coverage: Coverage::Complete };
+    let is_own_limit = budget.left() > MOST_WORK;
+    match stopped(budget.limited(MOST_WORK, || source.each_afresh(state, budget, &mut surveyor))) {
+        Ok(false) => Ok(surveyor.coverage),
+        Err(error) if error.kind() != ErrorKind::OutOfWork || !is_own_limit => Err(error),
+        _ => Ok(Coverage::Sampled),
+    }
+}
+
+struct Surveyor<'a> {
+    width: usize,
+    budget: &'a Budget,
+    visit: &'a mut dyn FnMut(Sighting<'_>) -> Flow,
+    coverage: Coverage,
+}
+
+impl Sink for Surveyor<'_> {
+    fn win(&mut self) -> Flow {
+        (self.visit)(Sighting::One(Step::Win))
+    }
+
+    fn sum(&mut self, sum: Sum<'_>) -> Flow {
+        if sum.len(self.width) > LONGEST_RESULT {
+            self.coverage = Coverage::Sampled;
+            return Ok(());
+        }
+        sum.spell_out(self.width, self.budget, |result| (self.visit)(Sighting::One(Step::To(result))))
+    }
+
+    fn line(&mut self, line: &Line, _: &Budget) -> Flow {
+        (self.visit)(Sighting::Line(line))
+    }
+
+    /// A third of the sample at each end, and a third spread between them.
+    fn sample(&mut self, first: i128, last: i128, other_loops: usize) -> Option<Vec<i128>> {
+        let third = SAMPLE_SIZES[other_loops.min(SAMPLE_SIZES.len() - 1)] / 3;
+        if last < first || last.abs_diff(first) <= 3 * third as u128 {
+            return None;
+        }
+        self.coverage = Coverage::Sampled;
+        let mut random = fastrand::Rng::with_seed(last as u64);
+        let mut sample: Vec<i128> = (0..third).flat_map(|step| [first + step, last - step]).collect();
+        sample.extend((0..third).map(|_| random.i128(first..=last)));
+        sample.sort_unstable();
+        Some(sample)
+    }
+}
