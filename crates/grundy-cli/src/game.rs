@@ -1,10 +1,12 @@
 //! The GAME argument and the flags that go with it.
 
+use std::io::BufReader;
 use std::path::Path;
 
 use clap::Args;
-use grundy::{Error, Game, Position, Result, Solver};
+use grundy::{Error, Game, Graph, Position, Result, Solver};
 
+use crate::failure;
 use crate::limits::Limits;
 use crate::source::Source;
 
@@ -23,11 +25,19 @@ pub(crate) struct GameArgs {
     /// Whoever makes the last move loses
     #[arg(long)]
     pub(crate) misere: bool,
+
+    /// The first line of the graph file is `n m`: the counts of vertices and edges
+    #[arg(long)]
+    header: bool,
+
+    /// The first line of the graph file is an edge, even if it looks like `n m`
+    #[arg(long, conflicts_with = "header")]
+    no_header: bool,
 }
 
 impl GameArgs {
     pub(crate) fn solver(&self, limits: &Limits) -> Result<Solver> {
-        Ok(Solver::new(self.load()?).with_budget(limits.budget()).with_misere(self.misere))
+        Ok(Solver::new(self.load(limits)?).with_budget(limits.budget()).with_misere(self.misere))
     }
 
     /// Reads the POSITION arguments.
@@ -43,8 +53,11 @@ impl GameArgs {
         })
     }
 
-    fn load(&self) -> Result<Game> {
+    fn load(&self, limits: &Limits) -> Result<Game> {
         let settings = self.settings()?;
+        if (self.header || self.no_header) && !self.text.starts_with("graph:") {
+            return Err(Error::invalid("--header and --no-header need a game of the form graph:FILE"));
+        }
         if self.text.contains("->") {
             return Game::from_rule(&self.text, &settings);
         }
@@ -58,7 +71,24 @@ impl GameArgs {
                 self.text
             )));
         }
-        self.text.parse()
+        match self.text.strip_prefix("graph:") {
+            Some(path) => self.graph(Path::new(path), limits),
+            None => self.text.parse(),
+        }
+    }
+
+    fn graph(&self, path: &Path, limits: &Limits) -> Result<Game> {
+        let source = Source::open(Some(path))?;
+        let name = source.to_string();
+        let input = BufReader::with_capacity(1 << 16, source);
+        let graph = Graph::read(input, self.header, &limits.budget()).map_err(|error| error.within(&name))?;
+        if !self.no_header && graph.first_edge_looks_like_a_header() {
+            failure::warn(&format!(
+                "the first line of {name} looks like a header `n m`, but was read as an edge: \
+                say which with --header or --no-header"
+            ));
+        }
+        Ok(Game::from_graph(graph))
     }
 
     fn settings(&self) -> Result<Vec<(&str, &str)>> {

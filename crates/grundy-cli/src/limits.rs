@@ -1,6 +1,7 @@
 //! The flags that set the budget, and the readers of numeric arguments.
 
 use std::num::NonZero;
+use std::sync::LazyLock;
 
 use clap::{Args, ValueEnum};
 use grundy::{Budget, Vectors};
@@ -34,7 +35,9 @@ enum VectorFlag {
 
 impl Limits {
     pub(crate) fn budget(&self) -> Budget {
-        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        // Asking the system costs more than a small question does.
+        static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
+        let cores = *CORES;
         let vectors = match self.vectors {
             VectorFlag::Widest => Vectors::Widest,
             VectorFlag::Avx2 => Vectors::Avx2,

@@ -8,6 +8,7 @@ mod limits;
 mod output;
 mod progress;
 mod source;
+mod spool;
 
 use std::process::ExitCode;
 
@@ -32,6 +33,7 @@ enum Command {
     Law(commands::law::Law),
     Games(commands::games::Games),
     Hanoi(commands::hanoi::Hanoi),
+    Judge(commands::judge::Judge),
 }
 
 fn main() -> ExitCode {
@@ -40,6 +42,7 @@ fn main() -> ExitCode {
         Command::Solve(command) => command.run(&limits),
         Command::Table(command) => command.run(&limits),
         Command::Law(command) => command.run(&limits),
+        Command::Judge(command) => command.run(&limits),
         Command::Games(command) => command.run(),
         Command::Hanoi(command) => command.run(&limits),
     };

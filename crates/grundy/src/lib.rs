@@ -3,6 +3,7 @@
 
 mod budget;
 mod error;
+mod nimber;
 mod number;
 mod position;
 mod table;
@@ -22,7 +23,8 @@ mod solve;
 
 pub use budget::{Budget, Progress, Vectors};
 pub use error::{Error, ErrorKind, Result};
-pub use games::{Game, NamedGame, xor_of_run};
+pub use games::{Game, Graph, NamedGame};
+pub use nimber::{Nimber, xor_of_run};
 pub use number::{MAX_NUMBER_BITS, Natural, parse_number};
 pub use position::{Move, Part, Parts, Position, PositionReader, Shape, State};
 pub use rules::MAX_RULE_BYTES;

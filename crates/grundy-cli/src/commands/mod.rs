@@ -2,6 +2,7 @@
 
 pub(crate) mod games;
 pub(crate) mod hanoi;
+pub(crate) mod judge;
 pub(crate) mod law;
 pub(crate) mod solve;
 pub(crate) mod table;

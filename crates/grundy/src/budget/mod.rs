@@ -225,6 +225,21 @@ impl Budget {
         Reservation::new(&self.ledger, bytes, purpose)
     }
 
+    /// Books `bytes` more on a reservation that is made at its first use.
+    pub(crate) fn book<'a>(
+        &self,
+        reservation: &'a mut Option<Reservation>,
+        bytes: u64,
+        purpose: &'static str,
+    ) -> Result<&'a Reservation> {
+        let reservation = match reservation {
+            Some(reservation) => reservation,
+            none => none.insert(self.reserve(0, purpose)?),
+        };
+        reservation.grow(bytes)?;
+        Ok(reservation)
+    }
+
     /// Refuses what could not fit even if nothing else were booked.
     pub(crate) fn could_hold(&self, bytes: u64, purpose: &'static str) -> Result<()> {
         Reservation::new(&self.ledger.emptied(), bytes, purpose).map(drop)

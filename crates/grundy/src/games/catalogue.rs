@@ -1,7 +1,7 @@
 //! The named games. A new one is a file beside this one, and an entry here.
 
 use super::parameters::Parameters;
-use super::{Game, nim, wnim};
+use super::{Game, euclid, fibonacci, lasker, moore, nim, staircase, turning_corners, wnim, wythoff};
 use crate::error::{Error, Result, closest, quoted};
 use crate::take_break;
 use crate::theory::Theory;
@@ -98,6 +98,48 @@ pub(super) const GAMES: &[NamedGame] = &[
         rule: "Split a heap into two of different sizes.",
         example: ("grundys-game", "1222"),
         build: |_| take_break::grundys_game(),
+    },
+    NamedGame {
+        usage: "lasker",
+        rule: "Take any number from a heap, or split it in two.",
+        example: ("lasker", "3 10^18"),
+        build: |_| Ok(Box::new(lasker::Lasker)),
+    },
+    NamedGame {
+        usage: "wythoff",
+        rule: "In (a,b), take from one heap, or equally from both.",
+        example: ("wythoff", "(4,6)"),
+        build: |_| Ok(Box::new(wythoff::Wythoff::new())),
+    },
+    NamedGame {
+        usage: "fibonacci-nim",
+        rule: "In (n,limit), take 1 to limit; the next limit is twice the take. A lone n is (n,n-1).",
+        example: ("fibonacci-nim", "100"),
+        build: |_| Ok(Box::new(fibonacci::FibonacciNim::new()?)),
+    },
+    NamedGame {
+        usage: "euclid",
+        rule: "In (a,b), subtract a multiple of one from the other. A pair with a zero has no moves.",
+        example: ("euclid", "(34,12)"),
+        build: |_| Ok(Box::new(euclid::Euclid)),
+    },
+    NamedGame {
+        usage: "moore:K",
+        rule: "Take from up to K heaps at once. All the heaps make one component.",
+        example: ("moore:2", "3 5 7 9"),
+        build: |parameters| Ok(Box::new(moore::Moore::new(&parameters.number("the most heaps in a move")?))),
+    },
+    NamedGame {
+        usage: "staircase",
+        rule: "Move coins one stair down; from the lowest, which is written first, they leave.",
+        example: ("staircase", "2 9 5"),
+        build: |_| Ok(Box::new(staircase::Staircase)),
+    },
+    NamedGame {
+        usage: "turning-corners",
+        rule: "Turn the head at (x,y) and the coins at (a,b), (a,y) and (x,b), for a < x and b < y.",
+        example: ("turning-corners", "(8,8) (3,5)"),
+        build: |_| Ok(Box::new(turning_corners::TurningCorners)),
     },
 ];
 

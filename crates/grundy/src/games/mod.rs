@@ -1,21 +1,31 @@
 //! Games by name, code or rule: the catalogue, and one file for each theorem.
 
 mod catalogue;
+mod computed;
+mod euclid;
+mod fibonacci;
+mod graph;
+mod lasker;
+mod misere_nim;
+mod moore;
 mod nim;
 mod non_multiples;
 mod parameters;
+mod staircase;
+mod turning_corners;
 mod wnim;
+mod wythoff;
 
 use std::fmt;
 use std::io::BufRead;
 use std::str::FromStr;
 
 pub use catalogue::NamedGame;
-pub use nim::xor_of_run;
+pub use graph::Graph;
 
 use crate::error::{Error, Result};
 use crate::number::Natural;
-use crate::position::{Opening, Position, PositionReader, Shape};
+use crate::position::{Position, PositionReader, Shape};
 use crate::theory::Theory;
 use crate::{rules, take_break};
 
@@ -33,14 +43,16 @@ use crate::{rules, take_break};
 /// ```
 pub struct Game {
     pub(crate) theory: Box<dyn Theory>,
-    opening: Option<Opening>,
     /// What the game was made from: its name, code or rule.
     text: String,
 }
 
 impl Game {
+    /// The most divisors that [`Game::wnim`] takes.
+    pub const MAX_DIVISORS: usize = 10_000;
+
     fn new(text: impl Into<String>, theory: Box<dyn Theory>) -> Self {
-        Self { theory, opening: None, text: text.into() }
+        Self { theory, text: text.into() }
     }
 
     /// The game of a rule, with each `(name, value)` of `settings` overriding a `let`.
@@ -65,6 +77,11 @@ impl Game {
         Ok(Self::new("wnim", Box::new(wnim::Wnim::new(divisors.into_iter().map(Into::into).collect())?)))
     }
 
+    /// The game of moving tokens along the edges of a graph.
+    pub fn from_graph(graph: Graph) -> Self {
+        Self::new("graph", Box::new(graph::Tokens::new(graph)))
+    }
+
     /// The named games.
     pub fn catalogue() -> &'static [NamedGame] {
         catalogue::GAMES
@@ -83,7 +100,7 @@ impl Game {
 
     /// A reader of positions that are too long to hold as text.
     pub fn reader<R: BufRead>(&self, input: R) -> PositionReader<R> {
-        PositionReader::new(input, self.shape()).with_opening(self.opening)
+        PositionReader::new(input, self.shape()).with_opening(self.theory.opening())
     }
 }
 

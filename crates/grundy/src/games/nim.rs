@@ -4,37 +4,19 @@ use std::sync::Arc;
 
 use dashu_int::ops::BitTest;
 
+use super::misere_nim::MisereNim;
+use super::computed::{twin_of};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::law::Proof;
+use crate::nimber::xor_below;
 use crate::number::Natural;
 use crate::position::{Parts, Shape, State};
 use crate::table::Table;
 use crate::theory::listing::each_heap;
 use crate::theory::{
-    Analysis, Basis, Flow, Moves, Run, RunWorth, Step, Theory, VisitResult, VisitRunMove, Worth,
+    Analysis, Basis, Flow, Moves, Run, RunWorth, Step, Theory, VisitResult, VisitRunMove, WORK_PER_MOVE, Worth,
 };
-
-/// The XOR of every number from `first` to `last`: the nim-value of that run of Nim heaps.
-///
-/// ```
-/// assert_eq!(grundy::xor_of_run(3, 6), 3 ^ 4 ^ 5 ^ 6);
-/// assert_eq!(grundy::xor_of_run(7, 6), 0);
-/// ```
-#[inline]
-pub const fn xor_of_run(first: u64, last: u64) -> u64 {
-    // 2k xor 2k+1 is 1, so the pairs up to n leave a parity, and an even n is left over.
-    const fn up_to(n: u64) -> u64 {
-        (n & (n & 1).wrapping_sub(1)) ^ ((n ^ n >> 1) & 1)
-    }
-    if first > last { 0 } else { up_to(first) ^ first ^ up_to(last) }
-}
-
-/// The XOR of every number below `end`.
-pub(super) fn xor_below(end: &Natural) -> Natural {
-    let unpaired = if end.bit(0) { end - 1u8 } else { Natural::ZERO };
-    unpaired ^ u8::from(end.bit(1))
-}
 
 /// The least number from `start` on that has the top bit of `change`.
 pub(super) fn next_falling(start: &Natural, change: &Natural) -> Natural {
@@ -54,6 +36,16 @@ pub(super) fn count_falling(run: Run<'_>, change: &Natural) -> Natural {
 }
 
 pub(super) struct Nim;
+
+impl Nim {
+    /// Visits 1, 2, ..., `most`.
+    pub(super) fn each_take(most: &Natural, budget: &Budget, mut visit: impl FnMut(&Natural) -> Flow) -> Flow {
+        each_heap(Run { first: &Natural::ONE, last: most }, budget, |take| {
+            budget.spend(WORK_PER_MOVE)?;
+            visit(take.size())
+        })
+    }
+}
 
 impl Moves for Nim {
     fn each(&self, state: &State, budget: &Budget, visit: &mut dyn FnMut(Step<'_>) -> Flow) -> Flow {
@@ -102,7 +94,7 @@ impl Theory for Nim {
     ) -> Flow {
         let mut heap = next_falling(run.first, change);
         while heap <= *run.last {
-            budget.spend(crate::theory::WORK_PER_MOVE)?;
+            budget.spend(WORK_PER_MOVE)?;
             visit(&State::heap(heap.clone()), &[State::heap(&heap ^ change)])?;
             heap = next_falling(&(heap + 1u8), change);
         }
@@ -111,6 +103,19 @@ impl Theory for Nim {
 
     fn count_run_moves(&mut self, run: Run<'_>, change: &Natural, _: &Budget) -> Result<Natural> {
         Ok(count_falling(run, change))
+    }
+
+    fn analyse<'a>(
+        &'a mut self,
+        position: &'a dyn Parts,
+        misere: bool,
+        budget: &Budget,
+    ) -> Result<Option<Box<dyn Analysis + 'a>>> {
+        Ok(if misere { Some(Box::new(MisereNim::new(position, budget)?)) } else { None })
+    }
+
+    fn misere_twin(&self) -> Option<Box<dyn Theory>> {
+        twin_of("n -> n - k for k in 1..n")
     }
 
     fn table(&mut self, last: &[u64], _: &Budget) -> Result<Table<'_>> {

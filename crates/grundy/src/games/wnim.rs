@@ -5,20 +5,20 @@
 
 use std::sync::Arc;
 
+use super::Game;
 use super::nim::{self, Nim};
 use super::non_multiples::NonMultiples;
+use super::computed::{twin_of};
 use crate::budget::{Budget, Metered};
 use crate::error::{Error, Result};
 use crate::law::Proof;
+use crate::nimber::xor_below;
 use crate::number::{Natural, brief};
 use crate::position::{Shape, State};
 use crate::table::{Table, WIN};
 use crate::theory::{
     Basis, Flow, Moves, Run, RunWorth, Step, Theory, VisitResult, VisitRunMove, WORK_PER_MOVE, Worth,
 };
-
-/// Dropping the divisors that others divide takes time by the square of their count.
-const MOST_DIVISORS: usize = 10_000;
 
 pub(super) struct Wnim {
     counter: NonMultiples,
@@ -64,11 +64,9 @@ impl Wnim {
         if divisors.iter().any(Natural::is_zero) {
             return Err(Error::invalid("a divisor must be at least 1, not 0"));
         }
-        if divisors.len() > MOST_DIVISORS {
-            return Err(Error::invalid(format!(
-                "{} divisors are past the limit of {MOST_DIVISORS}",
-                divisors.len()
-            )));
+        // Dropping the divisors that others divide takes time by the square of their count.
+        if divisors.len() > Game::MAX_DIVISORS {
+            return Err(Error::invalid(format!("too many divisors: the limit is {}", Game::MAX_DIVISORS)));
         }
         let counter = NonMultiples::new(divisors);
         Ok(Self { rules: Arc::new(Rules { divisors: counter.divisors().to_vec() }), counter })
@@ -122,7 +120,7 @@ impl Theory for Wnim {
         } else {
             self.counter.count(&(run.first - 1u8), budget)? + 1u8
         };
-        let xor = nim::xor_below(&least) ^ nim::xor_below(&end);
+        let xor = xor_below(&least) ^ xor_below(&end);
         Ok(RunWorth { xor, wins: run.last + 1u8 - run.first - (end - least), basis: Basis::Theorem })
     }
 
@@ -162,6 +160,11 @@ impl Theory for Wnim {
     fn count_run_moves(&mut self, run: Run<'_>, change: &Natural, budget: &Budget) -> Result<Natural> {
         let (first, last) = self.values(run, budget)?;
         Ok(nim::count_falling(Run { first: &first, last: &last }, change))
+    }
+
+    fn misere_twin(&self) -> Option<Box<dyn Theory>> {
+        let wins = self.rules.divisors.iter().map(|divisor| format!("n -> win if n > 0 and n % {divisor} == 0;"));
+        twin_of(&(wins.collect::<String>() + "n -> n - k for k in 1..n"))
     }
 
     /// A sieve, stored as a bit a heap and the count of multiples before each word.

@@ -181,7 +181,7 @@ impl Solver {
             Shape::Heap => 1,
             Shape::Tuple(fields) => fields,
             Shape::Vertex => 0,
-            Shape::Row => return Err(Error::invalid("a game on a row of any length has no table")),
+            Shape::Row => return self.game.theory.table(last, &self.budget),
         };
         if last.len() != fields {
             let given = last.len();

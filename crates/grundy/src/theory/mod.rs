@@ -21,7 +21,7 @@ use crate::budget::Budget;
 use crate::error::Result;
 use crate::law::Proof;
 use crate::number::Natural;
-use crate::position::{Parts, Shape, State};
+use crate::position::{Opening, Parts, Shape, State};
 use crate::table::Table;
 
 /// What an answer rests on. An answer that rests on several things names the last of them here.
@@ -85,6 +85,11 @@ pub(crate) type VisitRunMove<'a> = &'a mut dyn FnMut(&State, &[State]) -> Flow;
 /// A failed call leaves it usable: the solver may ask again with more budget.
 pub(crate) trait Theory: Send {
     fn shape(&self) -> Shape;
+
+    /// The state that a lone number stands for, in a game on tuples that has one.
+    fn opening(&self) -> Option<Opening> {
+        None
+    }
 
     /// The rules alone.
     fn moves(&self) -> Arc<dyn Moves>;

@@ -1,7 +1,6 @@
 //! `grundy solve`.
 
 mod render;
-mod spool;
 
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
@@ -14,8 +13,9 @@ use crate::game::GameArgs;
 use crate::limits::Limits;
 use crate::output::{Answers, print_line, with_stdout};
 use crate::source::Source;
+use crate::spool::Spool;
 pub(crate) use render::describe_move;
-use spool::Spool;
+
 
 const READ_BUFFER: usize = 1 << 16;
 
@@ -81,7 +81,7 @@ impl Solve {
         };
         if self.words.is_some() {
             let answer = solver.ask(&*position, Query::new().with_move(false))?;
-            warn_of_guesses(usize::from(answer.basis() == Basis::Guess) as u64, 1);
+            warn_of_guesses(u64::from(answer.basis() == Basis::Guess), 1);
             return print_line(words.of(&answer));
         }
         let query =

@@ -47,11 +47,7 @@ impl Components {
         if let Some(&id) = self.ids.get(state) {
             return Ok(id);
         }
-        let memory = match &mut self.memory {
-            Some(memory) => memory,
-            none => none.insert(budget.reserve(0, PURPOSE)?),
-        };
-        memory.grow(3 * state.bytes() as u64)?;
+        let memory = budget.book(&mut self.memory, 3 * state.bytes() as u64, PURPOSE)?;
         self.ids.try_reserve(1).map_err(|_| memory.refused())?;
         let id = self.states.len() as u32;
         self.states.push((state.clone(), None), budget)?;

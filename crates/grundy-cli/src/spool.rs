@@ -9,7 +9,7 @@ use grundy::{Error, Part, Parts, Position, PositionReader, Result, Shape};
 const MOST_HELD_BYTES: usize = 8 << 20;
 
 /// Takes in the parts of a position.
-pub(super) struct Spool {
+pub(crate) struct Spool {
     held: Position,
     held_bytes: usize,
     /// The later parts in position notation, one a line.
@@ -17,22 +17,22 @@ pub(super) struct Spool {
 }
 
 /// A position that has been taken in whole.
-pub(super) struct Spooled {
+pub(crate) struct Spooled {
     held: Position,
     overflow: Option<File>,
     shape: Shape,
 }
 
 impl Spool {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { held: Position::new(), held_bytes: 0, overflow: None }
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.held.parts().is_empty()
     }
 
-    pub(super) fn push(&mut self, part: Part) -> Result<()> {
+    pub(crate) fn push(&mut self, part: Part) -> Result<()> {
         if self.held_bytes < MOST_HELD_BYTES {
             self.held_bytes += bytes(&part);
             self.held.push(part);
@@ -45,7 +45,7 @@ impl Spool {
         writeln!(file, "{part}").map_err(unusable)
     }
 
-    pub(super) fn finish(self, shape: Shape) -> Result<Spooled> {
+    pub(crate) fn finish(self, shape: Shape) -> Result<Spooled> {
         let overflow = self.overflow.map(BufWriter::into_inner).transpose();
         Ok(Spooled { held: self.held, overflow: overflow.map_err(|error| unusable(error.into()))?, shape })
     }

@@ -1,0 +1,169 @@
+//! Fibonacci Nim: in (n,limit), take 1 to limit; the next limit is twice the take.
+//!
+//! The state is won just when the least term of n's Zeckendorf sum is within the limit (Whinihan
+//! 1963). That takes time by the square of n's digits. Sums and tables use computed values.
+
+use std::sync::Arc;
+
+use dashu_int::ops::BitTest;
+
+use super::nim::Nim;
+use super::computed::{value_out_of_reach};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::law::Proof;
+use crate::number::{Natural, brief};
+use crate::position::{Opening, Shape, State};
+use crate::rules;
+use crate::table::Table;
+use crate::theory::{Basis, Flow, Moves, Outcomes, Step, Theory, VisitResult, Worth, stopped};
+
+const RULE: &str = "(n, limit) -> (n - k, 2 * k) for k in 1..min(n, limit)";
+
+/// Visits each term of the Zeckendorf sum of `n`, largest first, with the sum of the later terms.
+fn zeckendorf(n: &Natural, budget: &Budget, mut visit: impl FnMut(&Natural, &Natural) -> Flow) -> Flow {
+    let work = 10 + n.bit_len() as u64 / 100;
+    let (mut term, mut next) = (Natural::ONE, Natural::from(2u8));
+    while next <= *n {
+        budget.spend(work)?;
+        term += &next;
+        std::mem::swap(&mut term, &mut next);
+    }
+    let mut rest = n.clone();
+    while !rest.is_zero() {
+        budget.spend(work)?;
+        if term <= rest {
+            rest -= &term;
+            visit(&term, &rest)?;
+        }
+        next -= &term;
+        std::mem::swap(&mut term, &mut next);
+    }
+    Ok(())
+}
+
+/// The least term of the Zeckendorf sum, which 0 lacks.
+fn least_term(n: &Natural, budget: &Budget) -> Result<Option<Natural>> {
+    let mut least = None;
+    stopped(zeckendorf(n, budget, |term, rest| {
+        least = rest.is_zero().then(|| term.clone());
+        Ok(())
+    }))?;
+    Ok(least)
+}
+
+fn after(state: &State, take: &Natural) -> [State; 1] {
+    [State::tuple([state.field(0) - take, take << 1])]
+}
+
+struct Rules;
+
+impl Moves for Rules {
+    fn each(&self, state: &State, budget: &Budget, visit: &mut dyn FnMut(Step<'_>) -> Flow) -> Flow {
+        Nim::each_take(state.field(0).min(state.field(1)), budget, |take| visit(Step::To(&after(state, take))))
+    }
+
+    fn allows(&self, state: &State, step: Step<'_>, _: &Budget) -> Result<bool> {
+        let Step::To(result @ [to]) = step else { return Ok(false) };
+        let take = to.field(1) >> 1;
+        Ok(!take.is_zero() && take <= *state.field(0).min(state.field(1)) && result == after(state, &take))
+    }
+}
+
+impl Outcomes for Rules {
+    fn wins(&mut self, state: &State, budget: &Budget) -> Result<(bool, Basis)> {
+        Ok((least_term(state.field(0), budget)?.is_some_and(|term| term <= *state.field(1)), Basis::Theorem))
+    }
+
+    /// A take wins when what is left has no term within twice the take. The take's own terms then
+    /// continue that sum, so it is all of n or a tail of n's sum.
+    fn winning_moves(&mut self, state: &State, budget: &Budget, visit: &mut dyn FnMut(Step<'_>) -> Flow) -> Flow {
+        let (n, limit) = (state.field(0), state.field(1));
+        if n <= limit {
+            visit(Step::To(&after(state, n)))?;
+        }
+        zeckendorf(n, budget, |term, tail| {
+            let wins = !tail.is_zero() && tail <= limit && *term > tail << 1;
+            if wins { visit(Step::To(&after(state, tail))) } else { Ok(()) }
+        })
+    }
+
+    fn reason(&mut self, state: &State) -> Option<String> {
+        let mut terms = Vec::new();
+        let n = Some(state.field(0)).filter(|n| !n.is_zero() && n.bit_len() <= 128)?;
+        let walk = zeckendorf(n, &Budget::new(), |term, _| {
+            terms.push(term.to_string());
+            Ok(())
+        });
+        walk.ok().map(|()| format!("Here {n} = {}, and the limit is {}.", terms.join(" + "), brief(state.field(1))))
+    }
+}
+
+pub(super) struct FibonacciNim {
+    rules: Rules,
+    computed: Box<dyn Theory>,
+}
+
+impl FibonacciNim {
+    pub(super) fn new() -> Result<Self> {
+        Ok(Self { rules: Rules, computed: rules::compile(RULE, &[])? })
+    }
+
+    /// The same state for the table: a limit past the heap allows nothing more.
+    fn computable(state: &State) -> Result<State> {
+        let (n, limit) = (state.field(0), state.field(1));
+        if n.bit_len() > 64 && !limit.is_zero() {
+            return Err(value_out_of_reach(state));
+        }
+        Ok(if limit.is_zero() { State::tuple([0u8, 0]) } else { State::tuple([n.clone(), n.min(limit).clone()]) })
+    }
+}
+
+impl Theory for FibonacciNim {
+    fn shape(&self) -> Shape {
+        Shape::Tuple(2)
+    }
+
+    fn opening(&self) -> Option<Opening> {
+        Some(|n| State::tuple([n.clone(), n.max(Natural::ONE) - 1u8]))
+    }
+
+    fn moves(&self) -> Arc<dyn Moves> {
+        Arc::new(Rules)
+    }
+
+    fn worth(&mut self, state: &State, budget: &Budget) -> Result<Worth> {
+        if !self.rules.wins(state, budget)?.0 {
+            return Ok(Worth::of(0u8, Basis::Theorem));
+        }
+        self.computed.worth(&Self::computable(state)?, budget)
+    }
+
+    fn moves_to(&mut self, state: &State, target: &Natural, budget: &Budget, visit: VisitResult<'_>) -> Flow {
+        self.computed.moves_to(&Self::computable(state)?, target, budget, visit)
+    }
+
+    fn outcomes(&mut self) -> Option<&mut dyn Outcomes> {
+        Some(&mut self.rules)
+    }
+
+    fn misere_twin(&self) -> Option<Box<dyn Theory>> {
+        self.computed.misere_twin()
+    }
+
+    fn table(&mut self, last: &[u64], budget: &Budget) -> Result<Table<'_>> {
+        self.computed.table(last, budget)
+    }
+
+    fn prove(&mut self, _: Option<u64>, _: &Budget) -> Result<Option<Proof>> {
+        let formula = "(n,limit) is won just when the least term of the Zeckendorf sum of n is at most limit".into();
+        Ok(Some(Proof::Stated { kind: "zeckendorf", formula }))
+    }
+
+    fn lesson(&self) -> Option<String> {
+        let lesson = "Every heap is a sum of Fibonacci numbers with no two neighbours, in one way: its Zeckendorf \
+            sum. Fibonacci Nim is won just when the least term is within the limit (Whinihan 1963): after that \
+            term is taken, the next is more than twice as large, and so out of the opponent's reach.";
+        Some(lesson.into())
+    }
+}

@@ -1,0 +1,136 @@
+//! Lasker's Nim: take any number from a heap, or split it in two.
+//!
+//! A heap is worth its size, except that 4k+3 and 4k+4 swap values. The splits that
+//! reach a value are read off its bits, so none is tried in vain.
+
+use std::sync::Arc;
+
+use dashu_int::ops::BitTest;
+
+use super::nim::{Nim, next_falling};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::law::Proof;
+use crate::nimber::xor_below;
+use crate::number::Natural;
+use crate::position::{Shape, State};
+use crate::table::Table;
+use crate::theory::listing::{each_heap, falls};
+use crate::theory::{Basis, Flow, Moves, Run, RunWorth, Step, Theory, VisitResult, WORK_PER_MOVE, Worth};
+
+pub(super) struct Lasker;
+
+/// The value of a heap, and so also the heap of a value.
+fn swap(n: &Natural) -> Natural {
+    match n % 4u8 {
+        3 => n + 1u8,
+        0 if !n.is_zero() => n - 1u8,
+        _ => n.clone(),
+    }
+}
+
+/// The splits whose lesser value is `fixed` with any subset of the bits of `free`, except 0.
+struct Splits {
+    fixed: Natural,
+    free: Natural,
+}
+
+/// The splits of `heap` into values u <= v with u xor v = `target`, one family for each u mod 4.
+fn splits(heap: &Natural, target: &Natural) -> impl Iterator<Item = Splits> {
+    // The lesser value lacks the top bit in which the two differ.
+    let mut differing = target.clone();
+    differing.clear_bit(target.bit_len().saturating_sub(1));
+    (0..4u8).filter_map(move |low| {
+        // A value that is 0 mod 4 is one above its heap, and one that is 3 mod 4 is one below.
+        let residues = [low, low ^ (target % 4u8)];
+        let count = |residue: u8| residues.iter().filter(|&&other| other == residue).count();
+        // u + v = (u xor v) + 2 (u and v).
+        let (raised, lowered) = (heap + count(0), target + count(3));
+        let doubled = (raised >= lowered).then(|| raised - lowered).filter(|doubled| !doubled.bit(0))?;
+        let shared = doubled >> 1;
+        let consistent = (&shared & target).is_zero() && low & !(&differing % 4u8) == &shared % 4u8;
+        consistent.then(|| Splits { fixed: shared | low, free: &differing >> 2 << 2 })
+    })
+}
+
+impl Moves for Lasker {
+    fn each(&self, state: &State, budget: &Budget, visit: &mut dyn FnMut(Step<'_>) -> Flow) -> Flow {
+        Nim.each(state, budget, visit)?;
+        each_heap(Run { first: &Natural::ONE, last: &(state.size() >> 1) }, budget, |small| {
+            visit(Step::To(&[small.clone(), State::heap(state.size() - small.size())]))
+        })
+    }
+
+    fn allows(&self, state: &State, step: Step<'_>, budget: &Budget) -> Result<bool> {
+        match step {
+            Step::To([a, b]) => Ok(a < state && b < state && a.size() + b.size() == *state.size()),
+            _ => Nim.allows(state, step, budget),
+        }
+    }
+}
+
+impl Theory for Lasker {
+    fn shape(&self) -> Shape {
+        Shape::Heap
+    }
+
+    fn moves(&self) -> Arc<dyn Moves> {
+        Arc::new(Self)
+    }
+
+    fn worth(&mut self, state: &State, _: &Budget) -> Result<Worth> {
+        Ok(Worth::of(swap(state.size()), Basis::Theorem))
+    }
+
+    fn moves_to(&mut self, state: &State, target: &Natural, budget: &Budget, visit: VisitResult<'_>) -> Flow {
+        Nim.moves_to(state, &swap(target), budget, visit)?;
+        for Splits { fixed, free } in splits(state.size(), target) {
+            let smaller_subset = |subset: &Natural| (!subset.is_zero()).then(|| (subset - 1u8) & &free);
+            for lesser in std::iter::successors(Some(free.clone()), smaller_subset).map(|subset| subset | &fixed) {
+                budget.spend(WORK_PER_MOVE)?;
+                if !lesser.is_zero() {
+                    let mut parts = [swap(&lesser), swap(&(lesser ^ target))].map(State::heap);
+                    parts.sort_unstable();
+                    visit(&parts)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn count_moves_to(&mut self, state: &State, target: &Natural, _: &Budget) -> Result<Natural> {
+        let count = |Splits { fixed, free }| (Natural::ONE << free.count_ones()) - u8::from(fixed.is_zero());
+        Ok(splits(state.size(), target).map(count).sum::<Natural>() + u8::from(swap(target) < *state.size()))
+    }
+
+    fn run_worth(&mut self, run: Run<'_>, _: &Budget) -> Result<RunWorth> {
+        // The heaps below a bound have the same values as in Nim, unless it parts a swapped pair.
+        let below = |end: &Natural| match end % 4u8 {
+            0 => xor_below(end) ^ end ^ swap(end),
+            _ => xor_below(end),
+        };
+        Ok(RunWorth { xor: below(run.first) ^ below(&(run.last + 1u8)), wins: Natural::ZERO, basis: Basis::Theorem })
+    }
+
+    fn run_falling_heap(&mut self, run: Run<'_>, change: &Natural, _: &Budget) -> Result<Option<State>> {
+        // A value is within 1 of its heap, so nothing falls until just before Nim's heap would.
+        let next = |heap: &Natural| Some((heap + 1u8).max(next_falling(heap, change) - 1u8));
+        let mut heaps = std::iter::successors(Some(run.first.clone()), next).take_while(|heap| heap <= run.last);
+        Ok(heaps.find(|heap| falls(&swap(heap), change)).map(State::heap))
+    }
+
+    fn table(&mut self, last: &[u64], _: &Budget) -> Result<Table<'_>> {
+        Table::from_fn(last, |heap| u64::try_from(swap(&heap.into())).unwrap_or_default())
+    }
+
+    fn prove(&mut self, _: Option<u64>, _: &Budget) -> Result<Option<Proof>> {
+        let theorem = "the theorem on Lasker's Nim";
+        Ok(Some(Proof::Period { preperiod: 1, period: 4, saltus: 4, checked_to: 0, theorem }))
+    }
+
+    fn lesson(&self) -> Option<String> {
+        let lesson = "In Lasker's Nim a heap is worth its size, except that 4k+3 is worth 4k+4 and 4k+4 is worth \
+            4k+3: a heap of 4k+3 can split into 1 and 4k+2, which together are worth 4k+3 already.";
+        Some(lesson.into())
+    }
+}
