@@ -36,7 +36,8 @@ enum VectorFlag {
 impl Limits {
     pub(crate) fn budget(&self) -> Budget {
         // Asking the system costs more than a small question does.
-        static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
         let cores = *CORES;
         let vectors = match self.vectors {
             VectorFlag::Widest => Vectors::Widest,

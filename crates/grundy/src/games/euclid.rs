@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use dashu_int::ops::{BitTest, DivRem};
 
-use super::nim::Nim;
 use super::computed::{table_of_pairs, twin_of};
+use super::nim::Nim;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::law::Proof;
@@ -48,7 +48,10 @@ fn value(a: &Natural, b: &Natural, budget: &Budget) -> Result<Natural> {
 
 /// The ways to move: which field shrinks, and the other field, if it is positive and no larger.
 fn sides(state: &State) -> impl Iterator<Item = (usize, &Natural)> {
-    [0, 1].into_iter().map(|side| (side, state.field(1 - side))).filter(|&(side, step)| !step.is_zero() && step <= state.field(side))
+    [0, 1]
+        .into_iter()
+        .map(|side| (side, state.field(1 - side)))
+        .filter(|&(side, step)| !step.is_zero() && step <= state.field(side))
 }
 
 fn with_field(state: &State, side: usize, field: Natural) -> [State; 1] {
@@ -61,7 +64,9 @@ impl Moves for Euclid {
     fn each(&self, state: &State, budget: &Budget, visit: &mut dyn FnMut(Step<'_>) -> Flow) -> Flow {
         sides(state).try_for_each(|(side, step)| {
             let field = state.field(side);
-            Nim::each_take(&(field / step), budget, |times| visit(Step::To(&with_field(state, side, field - times * step))))
+            Nim::each_take(&(field / step), budget, |times| {
+                visit(Step::To(&with_field(state, side, field - times * step)))
+            })
         })
     }
 
@@ -106,7 +111,8 @@ impl Theory for Euclid {
     }
 
     fn prove(&mut self, _: Option<u64>, _: &Budget) -> Result<Option<Proof>> {
-        let formula = "for 0 < a <= b and q = b / a: g(a,b) = q if q > g(b mod a, a), else q - 1; g(0,b) = 0".into();
+        let formula =
+            "for 0 < a <= b and q = b / a: g(a,b) = q if q > g(b mod a, a), else q - 1; g(0,b) = 0".into();
         Ok(Some(Proof::Stated { kind: "continued-fraction", formula }))
     }
 

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use dashu_int::ops::BitTest;
 
+use super::computed::value_out_of_reach;
 use super::nim::Nim;
-use super::computed::{value_out_of_reach};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::law::Proof;
@@ -60,7 +60,9 @@ struct Rules;
 
 impl Moves for Rules {
     fn each(&self, state: &State, budget: &Budget, visit: &mut dyn FnMut(Step<'_>) -> Flow) -> Flow {
-        Nim::each_take(state.field(0).min(state.field(1)), budget, |take| visit(Step::To(&after(state, take))))
+        Nim::each_take(state.field(0).min(state.field(1)), budget, |take| {
+            visit(Step::To(&after(state, take)))
+        })
     }
 
     fn allows(&self, state: &State, step: Step<'_>, _: &Budget) -> Result<bool> {
@@ -77,7 +79,12 @@ impl Outcomes for Rules {
 
     /// A take wins when what is left has no term within twice the take. The take's own terms then
     /// continue that sum, so it is all of n or a tail of n's sum.
-    fn winning_moves(&mut self, state: &State, budget: &Budget, visit: &mut dyn FnMut(Step<'_>) -> Flow) -> Flow {
+    fn winning_moves(
+        &mut self,
+        state: &State,
+        budget: &Budget,
+        visit: &mut dyn FnMut(Step<'_>) -> Flow,
+    ) -> Flow {
         let (n, limit) = (state.field(0), state.field(1));
         if n <= limit {
             visit(Step::To(&after(state, n)))?;
@@ -95,7 +102,9 @@ impl Outcomes for Rules {
             terms.push(term.to_string());
             Ok(())
         });
-        walk.ok().map(|()| format!("Here {n} = {}, and the limit is {}.", terms.join(" + "), brief(state.field(1))))
+        walk.ok().map(|()| {
+            format!("Here {n} = {}, and the limit is {}.", terms.join(" + "), brief(state.field(1)))
+        })
     }
 }
 
@@ -115,7 +124,11 @@ impl FibonacciNim {
         if n.bit_len() > 64 && !limit.is_zero() {
             return Err(value_out_of_reach(state));
         }
-        Ok(if limit.is_zero() { State::tuple([0u8, 0]) } else { State::tuple([n.clone(), n.min(limit).clone()]) })
+        Ok(if limit.is_zero() {
+            State::tuple([0u8, 0])
+        } else {
+            State::tuple([n.clone(), n.min(limit).clone()])
+        })
     }
 }
 
@@ -156,7 +169,8 @@ impl Theory for FibonacciNim {
     }
 
     fn prove(&mut self, _: Option<u64>, _: &Budget) -> Result<Option<Proof>> {
-        let formula = "(n,limit) is won just when the least term of the Zeckendorf sum of n is at most limit".into();
+        let formula =
+            "(n,limit) is won just when the least term of the Zeckendorf sum of n is at most limit".into();
         Ok(Some(Proof::Stated { kind: "zeckendorf", formula }))
     }
 

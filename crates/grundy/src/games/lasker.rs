@@ -86,7 +86,9 @@ impl Theory for Lasker {
         Nim.moves_to(state, &swap(target), budget, visit)?;
         for Splits { fixed, free } in splits(state.size(), target) {
             let smaller_subset = |subset: &Natural| (!subset.is_zero()).then(|| (subset - 1u8) & &free);
-            for lesser in std::iter::successors(Some(free.clone()), smaller_subset).map(|subset| subset | &fixed) {
+            for lesser in
+                std::iter::successors(Some(free.clone()), smaller_subset).map(|subset| subset | &fixed)
+            {
                 budget.spend(WORK_PER_MOVE)?;
                 if !lesser.is_zero() {
                     let mut parts = [swap(&lesser), swap(&(lesser ^ target))].map(State::heap);
@@ -109,13 +111,18 @@ impl Theory for Lasker {
             0 => xor_below(end) ^ end ^ swap(end),
             _ => xor_below(end),
         };
-        Ok(RunWorth { xor: below(run.first) ^ below(&(run.last + 1u8)), wins: Natural::ZERO, basis: Basis::Theorem })
+        Ok(RunWorth {
+            xor: below(run.first) ^ below(&(run.last + 1u8)),
+            wins: Natural::ZERO,
+            basis: Basis::Theorem,
+        })
     }
 
     fn run_falling_heap(&mut self, run: Run<'_>, change: &Natural, _: &Budget) -> Result<Option<State>> {
         // A value is within 1 of its heap, so nothing falls until just before Nim's heap would.
         let next = |heap: &Natural| Some((heap + 1u8).max(next_falling(heap, change) - 1u8));
-        let mut heaps = std::iter::successors(Some(run.first.clone()), next).take_while(|heap| heap <= run.last);
+        let mut heaps =
+            std::iter::successors(Some(run.first.clone()), next).take_while(|heap| heap <= run.last);
         Ok(heaps.find(|heap| falls(&swap(heap), change)).map(State::heap))
     }
 

@@ -79,8 +79,12 @@ impl Analysis for MisereNim<'_> {
         let conclusion = match (self.verdict().winner, u8::try_from(&self.large)) {
             (Winner::First, Ok(0)) => format!("No heap is above 1, and the count of 1s, {ones}, is even."),
             (_, Ok(0)) => format!("No heap is above 1, and the count of 1s, {ones}, is odd."),
-            (_, Ok(1)) => format!("One heap is above 1 and the count of 1s is {ones}, so a move can leave it odd."),
-            (Winner::First, _) => format!("{large} heaps are above 1 and the XOR is {xor}, so a move can make it 0."),
+            (_, Ok(1)) => {
+                format!("One heap is above 1 and the count of 1s is {ones}, so a move can leave it odd.")
+            }
+            (Winner::First, _) => {
+                format!("{large} heaps are above 1 and the XOR is {xor}, so a move can make it 0.")
+            }
             _ => format!("{large} heaps are above 1 and the XOR is 0, which every move spoils."),
         };
         Ok(vec![lesson.into(), conclusion])

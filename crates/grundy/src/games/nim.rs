@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use dashu_int::ops::BitTest;
 
+use super::computed::twin_of;
 use super::misere_nim::MisereNim;
-use super::computed::{twin_of};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::law::Proof;
@@ -15,7 +15,8 @@ use crate::position::{Parts, Shape, State};
 use crate::table::Table;
 use crate::theory::listing::each_heap;
 use crate::theory::{
-    Analysis, Basis, Flow, Moves, Run, RunWorth, Step, Theory, VisitResult, VisitRunMove, WORK_PER_MOVE, Worth,
+    Analysis, Basis, Flow, Moves, Run, RunWorth, Step, Theory, VisitResult, VisitRunMove, WORK_PER_MOVE,
+    Worth,
 };
 
 /// The least number from `start` on that has the top bit of `change`.
@@ -39,7 +40,11 @@ pub(super) struct Nim;
 
 impl Nim {
     /// Visits 1, 2, ..., `most`.
-    pub(super) fn each_take(most: &Natural, budget: &Budget, mut visit: impl FnMut(&Natural) -> Flow) -> Flow {
+    pub(super) fn each_take(
+        most: &Natural,
+        budget: &Budget,
+        mut visit: impl FnMut(&Natural) -> Flow,
+    ) -> Flow {
         each_heap(Run { first: &Natural::ONE, last: most }, budget, |take| {
             budget.spend(WORK_PER_MOVE)?;
             visit(take.size())

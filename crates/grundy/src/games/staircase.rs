@@ -37,7 +37,8 @@ fn takes(state: &State, target: &Natural) -> impl Iterator<Item = (usize, Natura
     let change = value(state) ^ target;
     state.fields().iter().enumerate().step_by(2).filter_map(move |(place, coins)| {
         let wanted = coins ^ &change;
-        let (place, coins) = if wanted < *coins { (place, coins - wanted) } else { (place + 1, wanted - coins) };
+        let (place, coins) =
+            if wanted < *coins { (place, coins - wanted) } else { (place + 1, wanted - coins) };
         (!coins.is_zero() && coins <= *state.field(place)).then_some((place, coins))
     })
 }
@@ -52,7 +53,9 @@ impl Moves for Staircase {
     fn allows(&self, state: &State, step: Step<'_>, budget: &Budget) -> Result<bool> {
         let Step::To(result @ [to]) = step else { return Ok(false) };
         match (0..state.fields().len()).find(|&place| to.field(place) < state.field(place)) {
-            Some(place) => Ok(result == after(state, place, &(state.field(place) - to.field(place)), budget)?),
+            Some(place) => {
+                Ok(result == after(state, place, &(state.field(place) - to.field(place)), budget)?)
+            }
             None => Ok(false),
         }
     }
@@ -84,7 +87,10 @@ impl Theory for Staircase {
     }
 
     fn prove(&mut self, _: Option<u64>, _: &Budget) -> Result<Option<Proof>> {
-        Ok(Some(Proof::Stated { kind: "bitwise", formula: "g = the XOR of the coins on stairs 1, 3, 5, ...".into() }))
+        Ok(Some(Proof::Stated {
+            kind: "bitwise",
+            formula: "g = the XOR of the coins on stairs 1, 3, 5, ...".into(),
+        }))
     }
 
     fn source(&mut self, _: &State) -> Option<String> {

@@ -186,7 +186,9 @@ impl Theory for TurningCorners {
             false => None,
         };
         first.iter().try_for_each(|first| visit(first))?;
-        field.each_move(state, &change, &mut |to| if first.as_ref().is_some_and(|first| first == to) { Ok(()) } else { visit(to) })
+        field.each_move(state, &change, &mut |to| {
+            if first.as_ref().is_some_and(|first| first == to) { Ok(()) } else { visit(to) }
+        })
     }
 
     fn table(&mut self, last: &[u64], budget: &Budget) -> Result<Table<'_>> {

@@ -6,9 +6,9 @@
 use std::sync::Arc;
 
 use super::Game;
+use super::computed::twin_of;
 use super::nim::{self, Nim};
 use super::non_multiples::NonMultiples;
-use super::computed::{twin_of};
 use crate::budget::{Budget, Metered};
 use crate::error::{Error, Result};
 use crate::law::Proof;
@@ -163,7 +163,8 @@ impl Theory for Wnim {
     }
 
     fn misere_twin(&self) -> Option<Box<dyn Theory>> {
-        let wins = self.rules.divisors.iter().map(|divisor| format!("n -> win if n > 0 and n % {divisor} == 0;"));
+        let wins =
+            self.rules.divisors.iter().map(|divisor| format!("n -> win if n > 0 and n % {divisor} == 0;"));
         twin_of(&(wins.collect::<String>() + "n -> n - k for k in 1..n"))
     }
 

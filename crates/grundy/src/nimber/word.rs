@@ -25,10 +25,12 @@ pub(super) fn product(a: u64, b: u64) -> u64 {
 impl Logarithms {
     /// Tries each number outside the 8-bit subfield until the powers of one reach every element.
     fn new() -> Self {
-        let (mut of, mut power) = (Box::new([0; 1 << 16]), Box::new([1; 1 << 16]));
+        let (mut of, mut power) = (Box::new([0u16; 1 << 16]), Box::new([1u16; 1 << 16]));
         for generator in 256.. {
             // A product is linear in each factor, so two bytes' worth of them give every other.
-            let by_byte = |shift: u32| -> [u16; 256] { std::array::from_fn(|byte| slow_product((byte as u16) << shift, generator, 16)) };
+            let by_byte = |shift: u32| -> [u16; 256] {
+                std::array::from_fn(|byte| slow_product((byte as u16) << shift, generator, 16))
+            };
             let (by_low, by_high) = (by_byte(0), by_byte(8));
             let mut exponent = 0;
             while exponent == 0 || power[exponent] != 1 {
@@ -49,7 +51,8 @@ impl Logarithms {
     fn scale(&self, a: u16, logarithm: u32) -> u16 {
         // 2^16 is 1 modulo the order, and the power at the order itself is 1 again.
         let fold = |sum: u32| (sum & 0xffff) + (sum >> 16);
-        let power = self.power[usize::from(fold(fold(u32::from(self.of[usize::from(a)]) + logarithm)) as u16)];
+        let power =
+            self.power[usize::from(fold(fold(u32::from(self.of[usize::from(a)]) + logarithm)) as u16)];
         if a == 0 { 0 } else { power }
     }
 

@@ -1,8 +1,11 @@
 //! The named games, each held against a plain search of the whole game.
 
+mod classics;
 #[path = "../common/mod.rs"]
 mod common;
+mod graph;
 mod nim;
+mod nimber;
 mod wnim;
 
 use common::{Fields, Oracle, Outcome};

@@ -32,7 +32,8 @@ pub(crate) mod fields {
 pub(super) fn wnim(tokens: &mut Tokens, answers: &mut Answers, limits: &Limits) -> Result {
     let cases = tokens.count(CASES)?;
     for case in 1..=cases {
-        let winner = wnim_case(tokens, limits).map_err(|error| error.with_note(format!("in case {case} of {cases}")))?;
+        let winner = wnim_case(tokens, limits)
+            .map_err(|error| error.with_note(format!("in case {case} of {cases}")))?;
         answers.line(if winner == Winner::First { "Xiao Hong" } else { "Xiao Gang" })?;
     }
     Ok(tokens.finish(format!("case {cases} of {cases}"))?)
@@ -107,5 +108,6 @@ pub(super) fn end_of_the_world(tokens: &mut Tokens, answers: &mut Answers) -> Re
 
 fn is_within_limits(letters: &[u8], moves_left: &Natural) -> bool {
     let whole_way = || Natural::from((1u64 << letters.len()) - 1);
-    letters.len() <= MOST_DISCS && distance_to_tower(letters, Peg::A).is_ok_and(|made| made + moves_left == whole_way())
+    letters.len() <= MOST_DISCS
+        && distance_to_tower(letters, Peg::A).is_ok_and(|made| made + moves_left == whole_way())
 }

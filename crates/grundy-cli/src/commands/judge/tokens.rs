@@ -38,7 +38,16 @@ pub(super) struct Tokens {
 
 impl Tokens {
     pub(super) fn new(source: Source, strict: bool) -> Self {
-        Self { source, strict, buffer: vec![0; CHUNK], at: 0, end: 0, start: 0, exhausted: false, lines_before: 0 }
+        Self {
+            source,
+            strict,
+            buffer: vec![0; CHUNK],
+            at: 0,
+            end: 0,
+            start: 0,
+            exhausted: false,
+            lines_before: 0,
+        }
     }
 
     pub(super) fn is_strict(&self) -> bool {
@@ -73,7 +82,8 @@ impl Tokens {
         let number = grundy::parse_number(&text);
         let (name, least, most) = (field.name, field.least, field.most);
         let allowed = |number: &Natural| {
-            token.iter().all(u8::is_ascii_digit) && u64::try_from(number).is_ok_and(|n| (least..=most).contains(&n))
+            token.iter().all(u8::is_ascii_digit)
+                && u64::try_from(number).is_ok_and(|n| (least..=most).contains(&n))
         };
         match number {
             Ok(number) if !strict || allowed(&number) => Ok(number),
@@ -189,7 +199,12 @@ fn leading_digits(bytes: &[u8; 16]) -> (u64, usize) {
     // Adding 0x76 lifts 10 and above into the high bit. A carry only spoils bytes past a non-digit.
     let count = ((digits.wrapping_add(0x76 * EACH) | digits) & (0x80 * EACH)).trailing_zeros() / 8;
     let aligned = digits.wrapping_shl(128 - 8 * count);
-    (eight_digits(aligned as u64).wrapping_mul(100_000_000).wrapping_add(eight_digits((aligned >> 64) as u64)), count as usize)
+    (
+        eight_digits(aligned as u64)
+            .wrapping_mul(100_000_000)
+            .wrapping_add(eight_digits((aligned >> 64) as u64)),
+        count as usize,
+    )
 }
 
 /// Eight digit values, the most significant in the lowest byte, by joining neighbours three times.
@@ -212,7 +227,8 @@ fn blank_wide_spaces(bytes: &mut [u8]) {
             _ => continue,
         };
         if let Some(character) = bytes.get_mut(start..start + length)
-            && str::from_utf8(character).is_ok_and(|text| text.trim().is_empty() || ["\u{feff}", "\u{200b}"].contains(&text))
+            && str::from_utf8(character)
+                .is_ok_and(|text| text.trim().is_empty() || ["\u{feff}", "\u{200b}"].contains(&text))
         {
             character.fill(b' ');
         }
@@ -245,7 +261,8 @@ mod tests {
         for step in [1, 2, 3, 7, 40, CHUNK] {
             let words: Vec<String> =
                 (0..2000).map(|_| (0..random.usize(1..24)).map(|_| random.digit(10)).collect()).collect();
-            let text: String = words.iter().flat_map(|word| [word, spaces[random.usize(..spaces.len())]]).collect();
+            let text: String =
+                words.iter().flat_map(|word| [word, spaces[random.usize(..spaces.len())]]).collect();
             let lines = text.matches('\n').count() as u64 + 1;
             let mut tokens = Tokens::new(Source::new("text".into(), Trickle(text.into(), step)), false);
             for word in words {

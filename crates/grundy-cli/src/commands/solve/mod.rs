@@ -16,7 +16,6 @@ use crate::source::Source;
 use crate::spool::Spool;
 pub(crate) use render::describe_move;
 
-
 const READ_BUFFER: usize = 1 << 16;
 
 /// Find who wins a position, its nim-value and a winning move

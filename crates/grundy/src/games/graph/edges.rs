@@ -12,7 +12,11 @@ pub(super) struct Adjacency {
 
 impl Adjacency {
     /// A counting sort of fewer than 2^32 edges by their first end, which keeps their order.
-    fn new(vertices: usize, edges: impl DoubleEndedIterator<Item = (u32, u32)> + Clone, budget: &Budget) -> Result<Self> {
+    fn new(
+        vertices: usize,
+        edges: impl DoubleEndedIterator<Item = (u32, u32)> + Clone,
+        budget: &Budget,
+    ) -> Result<Self> {
         let mut starts = Metered::<u32>::zeroed(vertices + 1, PURPOSE, budget)?;
         edges.clone().for_each(|(from, _)| starts[from as usize] += 1);
         let mut total = 0;

@@ -30,7 +30,8 @@ impl Labels {
     /// Values an acyclic graph in full, and any other through round 0, in linear time.
     pub(super) fn new(edges: &Edges, budget: &Budget) -> Result<Self> {
         let zeroed = || Metered::<u32>::zeroed(edges.vertices as usize, PURPOSE, budget);
-        let (values, order, undecided, answered, waiting) = (zeroed()?, zeroed()?, zeroed()?, zeroed()?, zeroed()?);
+        let (values, order, undecided, answered, waiting) =
+            (zeroed()?, zeroed()?, zeroed()?, zeroed()?, zeroed()?);
         let mut labels = Self { values, order, valued: 0, undecided, round: 0, answered, waiting };
         if labels.value_from_sinks(edges, budget)? {
             labels.undecided.truncate(0);
@@ -54,11 +55,21 @@ impl Labels {
     }
 
     /// Runs rounds until each of `vertices` is finite or infinite.
-    pub(super) fn decide(&mut self, mut vertices: impl Iterator<Item = u32>, edges: &Edges, budget: &Budget) -> Result<()> {
+    pub(super) fn decide(
+        &mut self,
+        mut vertices: impl Iterator<Item = u32>,
+        edges: &Edges,
+        budget: &Budget,
+    ) -> Result<()> {
         vertices.try_for_each(|vertex| {
             while self.values[vertex as usize] == UNDECIDED {
-                let degree = |&vertex: &u32| 1 + edges.followers.of(vertex).len() + edges.leaders.of(vertex).len();
-                budget.advance("vertices", u64::from(edges.vertices) - self.undecided.len() as u64, edges.vertices.into());
+                let degree =
+                    |&vertex: &u32| 1 + edges.followers.of(vertex).len() + edges.leaders.of(vertex).len();
+                budget.advance(
+                    "vertices",
+                    u64::from(edges.vertices) - self.undecided.len() as u64,
+                    edges.vertices.into(),
+                );
                 budget.spend(WORK_PER_EDGE * self.undecided.iter().map(degree).sum::<usize>() as u64)?;
                 let revisited = self.next_round(edges, budget)?;
                 budget.spend(WORK_PER_EDGE * revisited)?;
@@ -113,7 +124,9 @@ impl Labels {
             next += 1;
             self.set(vertex, self.round);
             for &leader in edges.leaders.of(vertex) {
-                if self.value(leader).is_some() || std::mem::replace(&mut self.answered[leader as usize], mark) == mark {
+                if self.value(leader).is_some()
+                    || std::mem::replace(&mut self.answered[leader as usize], mark) == mark
+                {
                     continue;
                 }
                 followed += edges.leaders.of(leader).len() as u64;

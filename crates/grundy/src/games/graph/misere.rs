@@ -62,7 +62,12 @@ fn moved(tokens: &[u32], place: usize, to: u32) -> Vec<u32> {
 
 impl<'a> Position<'a> {
     /// `lone` keeps the outcomes of a lone token from one question to the next.
-    pub(super) fn new(board: &'a Board, lone: &'a mut Option<Outcomes>, tokens: Vec<u32>, budget: &Budget) -> Result<Self> {
+    pub(super) fn new(
+        board: &'a Board,
+        lone: &'a mut Option<Outcomes>,
+        tokens: Vec<u32>,
+        budget: &Budget,
+    ) -> Result<Self> {
         let edges = board.edges(budget)?;
         let mut moves = Metered::new(PURPOSE);
         let solved = match (tokens.len(), lone) {
@@ -73,13 +78,17 @@ impl<'a> Position<'a> {
             }
             _ => {
                 let mut positions = Lists::new("the misère search");
-                let mut next = positions.intern(&tokens.iter().copied().sorted_unstable().collect_vec(), budget)?;
+                let mut next =
+                    positions.intern(&tokens.iter().copied().sorted_unstable().collect_vec(), budget)?;
                 while (next as usize) < positions.len() {
                     let tokens = positions.get(next).to_vec();
                     for (place, &token) in tokens.iter().enumerate().dedup_by(|a, b| a.1 == b.1) {
                         for &to in edges.followers.of(token) {
                             budget.spend(WORK_PER_EDGE + 8 * tokens.len() as u64)?;
-                            moves.push((next, positions.intern(&moved(&tokens, place, to), budget)?), budget)?;
+                            moves.push(
+                                (next, positions.intern(&moved(&tokens, place, to), budget)?),
+                                budget,
+                            )?;
                         }
                     }
                     next += 1;
@@ -104,7 +113,8 @@ impl<'a> Position<'a> {
         self.tokens.iter().enumerate().flat_map(move |(place, &token)| {
             self.edges.followers.of(token).iter().unique().filter_map(move |&to| {
                 let (left, order) = self.outcome(&moved(&self.tokens, place, to));
-                (left == winner).then(|| (order, Move::new(place + 1, self.board.state(token), [self.board.state(to)])))
+                (left == winner)
+                    .then(|| (order, Move::new(place + 1, self.board.state(token), [self.board.state(to)])))
             })
         })
     }

@@ -69,7 +69,10 @@ impl Default for Graph {
 
 impl fmt::Debug for Graph {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Graph").field("vertices", &self.names.len()).field("edges", &self.edges.len()).finish()
+        f.debug_struct("Graph")
+            .field("vertices", &self.names.len())
+            .field("edges", &self.edges.len())
+            .finish()
     }
 }
 
@@ -93,7 +96,8 @@ impl Board {
         let name = state.name().unwrap_or_default();
         self.graph.names.find(name.as_bytes()).ok_or_else(|| {
             let error = Error::invalid(format!("unknown vertex {}", quoted(name)));
-            let names = (0..self.graph.names.len().min(MOST_COMPARED)).map(|vertex| self.graph.name(vertex as u32));
+            let names =
+                (0..self.graph.names.len().min(MOST_COMPARED)).map(|vertex| self.graph.name(vertex as u32));
             match closest(name, names) {
                 Some(known) => error.with_help(format!("did you mean {}?", quoted(known))),
                 None => error,
@@ -194,6 +198,7 @@ impl Vertices for Tokens {
 
     fn is_draw(&self, index: usize) -> bool {
         let followers = self.board.edges.get().map_or(&[][..], |edges| edges.followers.of(index as u32));
-        self.value(index as u32).is_none() && followers.iter().all(|&follower| self.value(follower) != Some(0))
+        self.value(index as u32).is_none()
+            && followers.iter().all(|&follower| self.value(follower) != Some(0))
     }
 }

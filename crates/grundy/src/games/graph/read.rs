@@ -26,7 +26,9 @@ impl Graph {
             bytes.clear();
             let read = input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes);
             let mut take_line = |length| match names(&bytes, length)? {
-                Some(names) if header && counts.is_none() => read_counts(names).map(|read| counts = Some(read)),
+                Some(names) if header && counts.is_none() => {
+                    read_counts(names).map(|read| counts = Some(read))
+                }
                 Some((from, to)) => graph.add_edge(from, to, budget),
                 None => Ok(()),
             };
@@ -58,7 +60,10 @@ impl Graph {
     /// Checks the counts, and adds the numbered vertices that no edge names.
     fn apply_header(&mut self, vertices: u32, edges: usize, budget: &Budget) -> Result<()> {
         if edges != self.edges.len() {
-            return Err(Error::invalid(format!("the header counts {edges} edges, but {} follow", self.edges.len())));
+            return Err(Error::invalid(format!(
+                "the header counts {edges} edges, but {} follow",
+                self.edges.len()
+            )));
         }
         let numbered = |vertex| self.name(vertex).parse::<u64>().is_ok();
         if (0..self.names.len() as u32).all(numbered) {
@@ -69,7 +74,9 @@ impl Graph {
             }
         }
         if self.names.len() > vertices as usize {
-            return Err(Error::invalid(format!("the header counts {vertices} vertices, but the edges name others")));
+            return Err(Error::invalid(format!(
+                "the header counts {vertices} vertices, but the edges name others"
+            )));
         }
         Ok(())
     }
@@ -97,6 +104,9 @@ fn names(bytes: &[u8], length: usize) -> Result<Option<(&str, &str)>> {
 
 fn read_counts((vertices, edges): (&str, &str)) -> Result<(u32, usize)> {
     vertices.parse().ok().zip(edges.parse().ok()).ok_or_else(|| {
-        Error::invalid(format!("expected a header of two counts, found {}", quoted(&format!("{vertices} {edges}"))))
+        Error::invalid(format!(
+            "expected a header of two counts, found {}",
+            quoted(&format!("{vertices} {edges}"))
+        ))
     })
 }

@@ -59,20 +59,28 @@ impl<'a> Position<'a> {
         (0..self.tokens.len()).filter(alone).flat_map(move |place| {
             let target = self.xor ^ self.labels.value(self.tokens[place]).unwrap_or(0);
             let followers = self.edges.followers.of(self.tokens[place]).iter().copied();
-            followers.filter(move |&to| self.labels.value(to) == Some(target)).unique().map(move |to| (place, to))
+            followers
+                .filter(move |&to| self.labels.value(to) == Some(target))
+                .unique()
+                .map(move |to| (place, to))
         })
     }
 
     /// A move that holds a draw: an infinite token stays infinite, and if it is the only one, it
     /// must not let the opponent reach the XOR of the rest.
     fn drawing_move(&self) -> Option<(usize, u32)> {
-        let holds = |to: u32| self.labels.value(to).is_none() && (self.infinite.len() > 1 || !self.can_reach(to, self.xor));
-        let moves = |place: usize| self.edges.followers.of(self.tokens[place]).iter().unique().map(move |&to| (place, to));
+        let holds = |to: u32| {
+            self.labels.value(to).is_none() && (self.infinite.len() > 1 || !self.can_reach(to, self.xor))
+        };
+        let moves = |place: usize| {
+            self.edges.followers.of(self.tokens[place]).iter().unique().map(move |&to| (place, to))
+        };
         let by_infinite = self.infinite.iter().flat_map(|&place| moves(place)).find(|&(_, to)| holds(to));
         // Failing that, a finite token becomes infinite, or changes the XOR to one out of reach.
         by_infinite.or_else(|| {
             let loose = self.tokens[*self.infinite.first()?];
-            let mut finite = (0..self.tokens.len()).filter(|place| !self.infinite.contains(place)).flat_map(moves);
+            let mut finite =
+                (0..self.tokens.len()).filter(|place| !self.infinite.contains(place)).flat_map(moves);
             finite.find(|&(place, to)| {
                 let change = self.labels.value(to).zip(self.labels.value(self.tokens[place]));
                 change.is_none_or(|(after, before)| !self.can_reach(loose, self.xor ^ after ^ before))
@@ -112,15 +120,24 @@ impl Analysis for Position<'_> {
             (binary addition with no carries). Where a token can escape into a cycle, it has no finite value \
             (Smith 1966).";
         let rows = self.tokens.iter().take(MOST_EXPLAINED).enumerate().map(|(place, &token)| {
-            let value = self.labels.value(token).map_or("no finite value found".into(), |value| format!("value {value}"));
+            let value = self
+                .labels
+                .value(token)
+                .map_or("no finite value found".into(), |value| format!("value {value}"));
             format!("  token {} on {}: {value}", place + 1, self.board.state(token))
         });
         let xor = self.xor;
         let conclusion = match (self.verdict().winner, self.infinite.len()) {
-            (Winner::First, 0) => format!("The XOR is {xor}, and the move makes it 0, which is lost for the opponent."),
+            (Winner::First, 0) => {
+                format!("The XOR is {xor}, and the move makes it 0, which is lost for the opponent.")
+            }
             (_, 0) => "The XOR is 0, and the opponent can bring it back to 0 after every move.".into(),
-            (Winner::First, _) => format!("That token can move to value {xor}, the XOR of the rest, which leaves 0."),
-            (_, 1) => format!("That token cannot move to value {xor}, the XOR of the rest, so nobody can force a win."),
+            (Winner::First, _) => {
+                format!("That token can move to value {xor}, the XOR of the rest, which leaves 0.")
+            }
+            (_, 1) => format!(
+                "That token cannot move to value {xor}, the XOR of the rest, so nobody can force a win."
+            ),
             _ => "With two such tokens, either player can always keep one of them circling.".into(),
         };
         Ok(vec![lesson.into(), rows.collect::<Vec<_>>().join("\n"), conclusion])

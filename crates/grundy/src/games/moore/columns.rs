@@ -57,7 +57,12 @@ impl Rules {
     }
 
     /// Every way to settle a column, with the free heaps that get a 1 chosen too.
-    fn settings(self, heaps: &[Natural], free: Vec<usize>, bit: usize) -> impl Iterator<Item = (Vec<usize>, Vec<usize>)> + use<> {
+    fn settings(
+        self,
+        heaps: &[Natural],
+        free: Vec<usize>,
+        bit: usize,
+    ) -> impl Iterator<Item = (Vec<usize>, Vec<usize>)> + use<> {
         self.choices(heaps, &free, bit).flat_map(move |Choice { lowered, ones }| {
             let now_free: Vec<usize> = free.iter().merge(&lowered).copied().collect();
             free.clone().into_iter().combinations(ones).map(move |ones| (now_free.clone(), ones))
@@ -72,7 +77,12 @@ impl Outcomes for Rules {
 
     /// A walk with one level a column. Lower columns of a bound heap are untouched, so going back
     /// needs only the original bits.
-    fn winning_moves(&mut self, state: &State, budget: &Budget, visit: &mut dyn FnMut(Step<'_>) -> Flow) -> Flow {
+    fn winning_moves(
+        &mut self,
+        state: &State,
+        budget: &Budget,
+        visit: &mut dyn FnMut(Step<'_>) -> Flow,
+    ) -> Flow {
         let (heaps, bits) = (state.fields(), bits(state.fields()));
         let mut memory = budget.reserve(0, "the search for a move")?;
         let mut row = heaps.to_vec();
@@ -86,7 +96,11 @@ impl Outcomes for Rules {
             let bit = bits - levels.len();
             for (place, heap) in row.iter_mut().enumerate() {
                 let bound = free.binary_search(&place).is_err() && heaps[place].bit(bit);
-                if bound || ones.binary_search(&place).is_ok() { heap.set_bit(bit) } else { heap.clear_bit(bit) }
+                if bound || ones.binary_search(&place).is_ok() {
+                    heap.set_bit(bit)
+                } else {
+                    heap.clear_bit(bit)
+                }
             }
             if bit == 0 {
                 visit(Step::To(&[State::tuple(row.iter().cloned())]))?;
@@ -120,7 +134,9 @@ impl Outcomes for Rules {
     fn reason(&mut self, state: &State) -> Option<String> {
         let modulus = self.modulus;
         Some(match self.odd_column(state.fields(), &Budget::new()).ok()? {
-            Some((bit, ones)) => format!("Here the column of 2^{bit} adds up to {ones}, not a multiple of {modulus}."),
+            Some((bit, ones)) => {
+                format!("Here the column of 2^{bit} adds up to {ones}, not a multiple of {modulus}.")
+            }
             None => format!("Here every column adds up to a multiple of {modulus}."),
         })
     }
@@ -152,4 +168,3 @@ impl Moves for Rules {
             && (1..self.modulus).contains(&pairs().filter(|(before, after)| after < before).count()))
     }
 }
-

@@ -37,7 +37,9 @@ impl Moore {
     fn compute(&mut self, state: &State, budget: &Budget) -> Result<()> {
         let sizes: Option<Vec<u64>> = state.fields().iter().map(|heap| u64::try_from(heap).ok()).collect();
         let rows = sizes.as_ref().and_then(|sizes| Table::states_up_to(sizes).ok());
-        let (sizes, rows) = sizes.zip(rows.filter(|&rows| (rows as u64) < budget.left() / WORK_PER_CHOICE)).ok_or_else(|| value_out_of_reach(state))?;
+        let (sizes, rows) = sizes
+            .zip(rows.filter(|&rows| (rows as u64) < budget.left() / WORK_PER_CHOICE))
+            .ok_or_else(|| value_out_of_reach(state))?;
         for row in (0..rows).map(|index| State::tuple(fields_at(&sizes, index))) {
             budget.spend(WORK_PER_CHOICE)?;
             if self.values.contains_key(&key(&row)) {
@@ -51,7 +53,8 @@ impl Moore {
                 Ok(budget.spend(WORK_PER_CHOICE)?)
             }))?;
             budget.book(&mut self.memory, 2 * row.bytes() as u64, "the table")?;
-            self.values.insert(key(&row), (0..).zip(options).take_while(|(mex, value)| mex == value).count() as u64);
+            self.values
+                .insert(key(&row), (0..).zip(options).take_while(|(mex, value)| mex == value).count() as u64);
         }
         Ok(())
     }
@@ -90,7 +93,10 @@ impl Theory for Moore {
     }
 
     fn prove(&mut self, _: Option<u64>, _: &Budget) -> Result<Option<Proof>> {
-        let formula = format!("a row is lost just when each binary column adds up to a multiple of {}", self.rules.modulus);
+        let formula = format!(
+            "a row is lost just when each binary column adds up to a multiple of {}",
+            self.rules.modulus
+        );
         Ok(Some(Proof::Stated { kind: "bitwise", formula }))
     }
 

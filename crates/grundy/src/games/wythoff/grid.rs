@@ -31,7 +31,8 @@ impl Grid {
         if self.holds(lesser, greater) {
             return Ok(());
         }
-        let grown = |size: usize, needed: usize| if needed < size { size } else { (2 * size).max(needed + 1) };
+        let grown =
+            |size: usize, needed: usize| if needed < size { size } else { (2 * size).max(needed + 1) };
         let roomy = (grown(self.rows, lesser), grown(self.columns, greater));
         let cheap = table_work(roomy.0, roomy.1) < budget.left() / 4 && !budget.is_sized_by_user();
         let (rows, columns) = if cheap { roomy } else { (lesser + 1, greater + 1) };
@@ -60,12 +61,15 @@ fn values(rows: usize, columns: usize, budget: &Budget) -> Result<Metered<u32>> 
     let mut first_free = vec![0; rows];
     let (mut placed, mut mark) = (0, FREE);
     while placed < cells {
-        mark = mark.checked_add(1).ok_or_else(|| Error::new(ErrorKind::Unsolved, "a value passes 32 bits"))?;
+        mark =
+            mark.checked_add(1).ok_or_else(|| Error::new(ErrorKind::Unsolved, "a value passes 32 bits"))?;
         for (row, start) in first_free.iter_mut().enumerate() {
             let line = &mut values[row * columns..][..columns];
             *start += line[*start..].iter().take_while(|&&value| value != FREE).count();
             let diagonals = &mut diagonal_holds[rows - row..];
-            let fits = |&column: &usize| (line[column] == FREE) & (column_holds[column] != mark) & (diagonals[column] != mark);
+            let fits = |&column: &usize| {
+                (line[column] == FREE) & (column_holds[column] != mark) & (diagonals[column] != mark)
+            };
             let found = (*start..columns).find(fits);
             budget.spend(20 + (found.unwrap_or(columns) - *start) as u64)?;
             if let Some(column) = found {
@@ -78,4 +82,3 @@ fn values(rows: usize, columns: usize, budget: &Budget) -> Result<Metered<u32>> 
     values.iter_mut().for_each(|value| *value -= 1);
     Ok(values)
 }
-

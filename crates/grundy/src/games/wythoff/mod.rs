@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use dashu_int::ops::{BitTest, SquareRoot};
 
-use super::nim::Nim;
 use super::computed::{twin_of, value_out_of_reach};
+use super::nim::Nim;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::law::Proof;
@@ -48,7 +48,9 @@ impl Moves for Rules {
     fn each(&self, state: &State, budget: &Budget, visit: &mut dyn FnMut(Step<'_>) -> Flow) -> Flow {
         let (a, b) = (state.field(0), state.field(1));
         for (reach, from_a, from_b) in [(a, 1u8, 0u8), (b, 0, 1), (a.min(b), 1, 1)] {
-            Nim::each_take(reach, budget, |take| visit(Step::To(&[State::tuple([a - take * from_a, b - take * from_b])])))?;
+            Nim::each_take(reach, budget, |take| {
+                visit(Step::To(&[State::tuple([a - take * from_a, b - take * from_b])]))
+            })?;
         }
         Ok(())
     }
@@ -133,7 +135,12 @@ impl Outcomes for Rules {
     }
 
     /// Each of the three kinds of move keeps a heap or the difference, which fixes the lost pair.
-    fn winning_moves(&mut self, state: &State, budget: &Budget, visit: &mut dyn FnMut(Step<'_>) -> Flow) -> Flow {
+    fn winning_moves(
+        &mut self,
+        state: &State,
+        budget: &Budget,
+        visit: &mut dyn FnMut(Step<'_>) -> Flow,
+    ) -> Flow {
         let (a, b) = (state.field(0), state.field(1));
         let (lesser, greater) = ordered(state);
         let low = golden(&(greater - lesser));
@@ -153,6 +160,8 @@ impl Outcomes for Rules {
         let (lesser, greater) = ordered(state);
         let difference = greater - lesser;
         let (k, low, lesser) = (brief(&difference), brief(&golden(&difference)), brief(lesser));
-        Some(format!("Here the difference is {k}, floor({k} * phi) is {low}, and the lesser heap is {lesser}."))
+        Some(format!(
+            "Here the difference is {k}, floor({k} * phi) is {low}, and the lesser heap is {lesser}."
+        ))
     }
 }
