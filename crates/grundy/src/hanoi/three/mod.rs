@@ -17,83 +17,87 @@ mod tally;
 use dashu_int::ops::BitTest;
 
 use super::peg::{Move, Peg, Rule};
-use super::position::unsettled;
 use crate::number::Natural;
 pub use letters::distance_to_tower;
 pub(super) use moves::Moves;
 
-/// The shortest way between two positions of equal size.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Route<'a> {
+/// The shortest way between two different positions, without the largest discs that stay put.
+#[derive(Clone, Debug)]
+pub(super) struct Route {
     rule: Rule,
-    from: &'a [Peg],
-    to: &'a [Peg],
-    /// The index of the largest misplaced disc, or `None` if the positions are equal.
-    largest: Option<usize>,
-    /// Where that disc stops on its way, if it moves twice.
+    from: Vec<Peg>,
+    to: Vec<Peg>,
+    /// Where the largest disc stops on its way, if it moves twice.
     via: Option<Peg>,
 }
 
-impl<'a> Route<'a> {
-    pub(super) fn new(rule: Rule, from: &'a [Peg], to: &'a [Peg]) -> Self {
-        let direct = Self { rule, from, to, largest: unsettled(from, to).checked_sub(1), via: None };
-        let Some(largest) = direct.largest else { return direct };
-        let (start, end) = (from[largest], to[largest]);
-        let detour = Self { via: Some(start.third(end)), ..direct };
+impl Route {
+    /// `from` and `to` are equally long, and differ in their last disc.
+    pub(super) fn new(rule: Rule, from: &[Peg], to: &[Peg]) -> Self {
+        let mut route = Self { rule, from: from.to_vec(), to: to.to_vec(), via: None };
+        let (_, start, end) = route.largest();
+        let detour = Some(start.third(end));
         // Only the classic rule leaves a choice. On a line there is one path; on a cycle a further
         // lap starts and ends with the same gatherings, and only adds transfers between them.
         let moves_twice = match rule {
-            Rule::Classic => detour.length() < direct.length(),
+            Rule::Classic => route.length_via(detour) < route.length_via(None),
             Rule::Linear | Rule::Cyclic => rule.hop(start, end) != end,
         };
-        if moves_twice { detour } else { direct }
+        route.via = detour.filter(|_| moves_twice);
+        route
     }
 
-    /// Where the smaller discs wait during the first and the last move of the largest.
-    fn waiting_pegs(&self, largest: usize) -> (Peg, Peg) {
-        let (start, end) = (self.from[largest], self.to[largest]);
-        if self.via.is_some() { (end, start) } else { (start.third(end), start.third(end)) }
+    /// The index of the largest disc, and the pegs on which it starts and ends.
+    fn largest(&self) -> (usize, Peg, Peg) {
+        let largest = self.from.len() - 1;
+        (largest, self.from[largest], self.to[largest])
     }
 
     pub(super) fn length(&self) -> Natural {
-        let Some(largest) = self.largest else { return Natural::ZERO };
-        let (rule, (first, last)) = (self.rule, self.waiting_pegs(largest));
-        let middle =
-            if self.via.is_some() { transfer(rule, largest, first, last) + 2u8 } else { Natural::ONE };
+        self.length_via(self.via)
+    }
+
+    fn length_via(&self, via: Option<Peg>) -> Natural {
+        let (rule, (largest, start, end)) = (self.rule, self.largest());
+        let (first, last) = waiting_pegs(start, via, end);
+        let middle = if via.is_some() { transfer(rule, largest, first, last) + 2u8 } else { Natural::ONE };
         let mut ending = self.to[..largest].to_vec();
         mirror_all(rule, &mut ending);
         gathering(rule, &self.from[..largest], first) + middle + gathering(rule, &ending, mirror(rule, last))
     }
 
-    pub(super) fn moves(&self) -> Moves<'a> {
-        Moves::new(self.rule, self.from.to_vec(), self.to, self.via)
+    pub(super) fn moves(&self) -> Moves<'_> {
+        Moves::new(self.rule, self.from.clone(), &self.to, self.via)
     }
 
-    /// The position after `made` moves, and the move that comes next. `made` is below `length`,
-    /// which is the length of this route.
-    pub(super) fn step(&self, made: &Natural, length: &Natural) -> (Vec<Peg>, Option<Move>) {
-        let mut pegs = self.from.to_vec();
-        let Some(largest) = self.largest else { return (pegs, None) };
-        let (rule, (first, last)) = (self.rule, self.waiting_pegs(largest));
+    /// Takes `pegs` from the start to the position after `made` moves, and gives the move that
+    /// comes next. `made` is below `length`, which is the length of this route.
+    pub(super) fn step(&self, pegs: &mut [Peg], made: &Natural, length: &Natural) -> Option<Move> {
+        let (rule, (largest, start, end)) = (self.rule, self.largest());
+        let (first, last) = waiting_pegs(start, self.via, end);
         let (smaller, larger) = pegs.split_at_mut(largest);
         let mut left = made.clone();
         gather(rule, smaller, first, &mut left);
-        let via = self.via.filter(|_| left.is_zero());
         if let Some(via) = self.via.filter(|_| !left.is_zero()) {
             larger[0] = via;
             left -= 1u8;
             carry(rule, smaller, first, last, &mut left);
         }
         if !left.is_zero() {
-            larger[0] = self.to[largest];
+            larger[0] = end;
             smaller.copy_from_slice(&self.to[..largest]);
             mirror_all(rule, smaller);
             gather(rule, smaller, mirror(rule, last), &mut (length - made));
             mirror_all(rule, smaller);
         }
-        let next = Moves::new(rule, pegs.clone(), self.to, via).next();
-        (pegs, next)
+        let via = self.via.filter(|_| pegs[largest] == start);
+        Moves::new(rule, pegs[..=largest].to_vec(), &self.to, via).next()
     }
+}
+
+/// Where the smaller discs wait during the first and the last move of the largest.
+fn waiting_pegs(start: Peg, via: Option<Peg>, end: Peg) -> (Peg, Peg) {
+    (start.third(via.unwrap_or(end)), end.third(via.unwrap_or(start)))
 }
 
 /// The renaming of pegs under which a solution played backwards obeys the rule.

@@ -1,0 +1,71 @@
+//! The pegs of the larger discs, which name a block: in one word where they fit.
+
+use std::hash::Hash;
+use std::sync::Arc;
+
+use crate::hanoi::peg::Peg;
+
+pub(super) trait Key: Clone + Eq + Hash + Send + Sync {
+    fn new(pegs: &[Peg]) -> Self;
+
+    fn peg(&self, disc: usize) -> Peg;
+
+    /// This key with one disc on another peg.
+    fn with(&self, disc: usize, peg: Peg) -> Self;
+
+    /// What a key for so many discs takes beyond its own size.
+    fn heap_bytes(discs: usize) -> u64;
+}
+
+/// `BITS` bits a disc.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Packed<const BITS: usize>(u64);
+
+impl<const BITS: usize> Packed<BITS> {
+    pub(super) fn holds(pegs: usize, discs: usize) -> bool {
+        pegs <= 1 << BITS && discs * BITS <= u64::BITS as usize
+    }
+}
+
+impl<const BITS: usize> Key for Packed<BITS> {
+    fn new(pegs: &[Peg]) -> Self {
+        Self(pegs.iter().rfold(0, |word, peg| word << BITS | u64::from(peg.0)))
+    }
+
+    fn peg(&self, disc: usize) -> Peg {
+        Peg((self.0 >> (disc * BITS)) as u8 % (1 << BITS))
+    }
+
+    fn with(&self, disc: usize, peg: Peg) -> Self {
+        Self(self.0 ^ u64::from(self.peg(disc).0 ^ peg.0) << (disc * BITS))
+    }
+
+    fn heap_bytes(_: usize) -> u64 {
+        0
+    }
+}
+
+/// A byte a disc, for tall positions that are only a few moves apart.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Wide(Arc<[u8]>);
+
+impl Key for Wide {
+    fn new(pegs: &[Peg]) -> Self {
+        Self(pegs.iter().map(|peg| peg.0).collect())
+    }
+
+    fn peg(&self, disc: usize) -> Peg {
+        Peg(self.0[disc])
+    }
+
+    fn with(&self, disc: usize, peg: Peg) -> Self {
+        let mut pegs = Arc::<[u8]>::from(&*self.0);
+        Arc::make_mut(&mut pegs)[disc] = peg.0;
+        Self(pegs)
+    }
+
+    fn heap_bytes(discs: usize) -> u64 {
+        const COUNTS_AND_HEADER: u64 = 32;
+        discs as u64 + COUNTS_AND_HEADER
+    }
+}

@@ -1,0 +1,162 @@
+//! The exact distance between any two positions, by breadth-first search from both ends.
+//!
+//! Time and memory are exponential in the discs. The two ends advance on a thread each, but which
+//! of them advances depends on their sizes alone, so the threads never change a result. The moves
+//! come from searching again, far more cheaply, on each side of the position where the ends met.
+
+use std::thread;
+
+use super::block::Layout;
+use super::frame_stewart;
+use super::frontier::Frontier;
+use super::key::{Key, Packed, Wide};
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::hanoi::peg::{Move, Peg};
+use crate::hanoi::position::unsettled;
+use crate::number::brief;
+
+/// Less work than this is not worth a thread.
+const THREAD_WORK: u64 = 200_000;
+
+/// The fewest moves between two positions of equal size.
+pub(in crate::hanoi) fn distance(pegs: usize, from: &[Peg], to: &[Peg], budget: &Budget) -> Result<u32> {
+    let discs = unsettled(from, to);
+    Ok(Search::new(pegs, discs, budget).meet(&from[..discs], &to[..discs])?.distance)
+}
+
+/// A shortest solution between two positions of equal size.
+pub(in crate::hanoi) fn shortest_moves(
+    pegs: usize,
+    from: &[Peg],
+    to: &[Peg],
+    budget: &Budget,
+) -> Result<Vec<Move>> {
+    let discs = unsettled(from, to);
+    let (search, from, to) = (Search::new(pegs, discs, budget), &from[..discs], &to[..discs]);
+    let meeting = search.meet(from, to)?;
+    let mut moves = Vec::new();
+    search.join(from, &meeting, to, &mut moves).map_err(|error| {
+        let note = format!("the distance is {}, but its moves were not found", meeting.distance);
+        Error::new(error.kind(), error.to_string()).with_note(note)
+    })?;
+    Ok(moves)
+}
+
+/// A position on a shortest way: strictly between its ends, if it has two moves or more.
+struct Meeting {
+    distance: u32,
+    position: Vec<Peg>,
+}
+
+struct Search<'a> {
+    pegs: usize,
+    layout: Layout,
+    budget: &'a Budget,
+}
+
+impl<'a> Search<'a> {
+    fn new(pegs: usize, discs: usize, budget: &'a Budget) -> Self {
+        Self { pegs, layout: Layout::new(pegs, discs), budget }
+    }
+
+    fn join(&self, from: &[Peg], meeting: &Meeting, to: &[Peg], moves: &mut Vec<Move>) -> Result<()> {
+        if meeting.distance <= 1 {
+            let moved = (0..from.len()).find(|&disc| from[disc] != to[disc]);
+            moves.extend(moved.map(|disc| Move { disc: disc + 1, from: from[disc], to: to[disc] }));
+            return Ok(());
+        }
+        for (from, to) in [(from, &meeting.position[..]), (&meeting.position[..], to)] {
+            self.join(from, &self.meet(from, to)?, to, moves)?;
+        }
+        Ok(())
+    }
+
+    fn meet(&self, from: &[Peg], to: &[Peg]) -> Result<Meeting> {
+        if from == to {
+            return Ok(Meeting { distance: 0, position: from.to_vec() });
+        }
+        let mut searched = 0;
+        let meeting = match from.len() - self.layout.discs() {
+            discs if Packed::<2>::holds(self.pegs, discs) => {
+                self.meet_by::<Packed<2>>(from, to, &mut searched)
+            }
+            discs if Packed::<4>::holds(self.pegs, discs) => {
+                self.meet_by::<Packed<4>>(from, to, &mut searched)
+            }
+            _ => self.meet_by::<Wide>(from, to, &mut searched),
+        };
+        meeting.map_err(|error| error.with_note(self.bounds(from, to, searched)))
+    }
+
+    /// Keeps in `searched` a number of moves that is known to be too few.
+    fn meet_by<K: Key>(&self, from: &[Peg], to: &[Peg], searched: &mut u32) -> Result<Meeting> {
+        let mut forward = Frontier::<K>::new(&self.layout, from, self.budget)?;
+        let mut backward = Frontier::<K>::new(&self.layout, to, self.budget)?;
+        loop {
+            self.advance(&mut forward, &mut backward)?;
+            if let Some(meeting) = self.meeting(&forward, &backward, from) {
+                return Ok(meeting);
+            }
+            *searched = forward.depth() + backward.depth();
+        }
+    }
+
+    /// Advances both ends, or only the narrower if the other is far wider.
+    fn advance<K: Key>(&self, forward: &mut Frontier<K>, backward: &mut Frontier<K>) -> Result<()> {
+        let (forward_work, backward_work) = (forward.work(), backward.work());
+        let least = forward_work.min(backward_work);
+        if forward_work.max(backward_work) > 2 * least {
+            self.budget.spend(least)?;
+            return if forward_work == least { forward.advance() } else { backward.advance() };
+        }
+        self.budget.spend(forward_work + backward_work)?;
+        if self.budget.threads() > 1 && least >= THREAD_WORK {
+            let both = thread::scope(|scope| {
+                let helper = thread::Builder::new().spawn_scoped(scope, || backward.advance()).ok()?;
+                let own = forward.advance();
+                Some(own.and(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))))
+            });
+            if let Some(result) = both {
+                return result;
+            }
+        }
+        forward.advance()?;
+        backward.advance()
+    }
+
+    /// Where the fronts touch. If both have just advanced, they may have passed each other.
+    fn meeting<K: Key>(
+        &self,
+        forward: &Frontier<K>,
+        backward: &Frontier<K>,
+        from: &[Peg],
+    ) -> Option<Meeting> {
+        // Few blocks of either end have their largest disc where the other end wants it, and a
+        // block that they share must be one of those.
+        let key_discs = from.len() - self.layout.discs();
+        let unmoved = |key: &K| key_discs > 0 && key.peg(key_discs - 1) == from[from.len() - 1];
+        let ahead = forward.keys().filter(|key| !unmoved(key));
+        let behind = backward.keys().filter(|key| unmoved(key));
+        let shared =
+            ahead.chain(behind).filter_map(|key| Some((key, forward.block(key)?.0, backward.block(key)?)));
+        let touching = shared.flat_map(|(key, front, (other_front, other_seen))| {
+            (0..front.len()).filter(|&word| front[word] & other_seen[word] != 0).map(move |word| {
+                let passed = front[word] & other_seen[word] & !other_front[word];
+                let bits = if passed != 0 { passed } else { front[word] & other_front[word] };
+                (forward.depth() + backward.depth() - u32::from(passed != 0), key, word, bits)
+            })
+        });
+        let (distance, key, word, bits) = touching.min_by_key(|&(distance, ..)| distance)?;
+        let small = self.layout.pegs_at(word, bits.trailing_zeros() as usize);
+        Some(Meeting { distance, position: small.chain((0..key_discs).map(|disc| key.peg(disc))).collect() })
+    }
+
+    /// What is known of a distance that is greater than `searched`.
+    fn bounds(&self, from: &[Peg], to: &[Peg], searched: u32) -> String {
+        let misplaced = from.iter().zip(to).filter(|(from, to)| from != to).count();
+        let least = misplaced.max(searched as usize + 1);
+        let most = brief(&frame_stewart::upper_bound(from, to, self.pegs));
+        format!("the distance is at least {least} and at most {most}")
+    }
+}
