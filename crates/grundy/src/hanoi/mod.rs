@@ -13,6 +13,7 @@
 //! # Ok::<(), grundy::Error>(())
 //! ```
 
+mod check;
 mod many;
 mod peg;
 mod position;
@@ -20,6 +21,7 @@ mod puzzle;
 mod solution;
 mod three;
 
+pub use check::{Checker, IllegalMove, Report};
 pub use peg::{MAX_PEGS, Move, Peg, Rule};
 pub use position::{MAX_DISCS, Position};
 pub use puzzle::Puzzle;

@@ -1,5 +1,6 @@
 //! The Tower of Hanoi, held against a plain search and plain recursions.
 
+mod check;
 mod every_pair;
 mod large;
 mod letters;

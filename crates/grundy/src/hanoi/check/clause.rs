@@ -1,0 +1,166 @@
+//! Text that is not a move: is it mere prose, or a move that could not be read?
+
+use super::phrase;
+use super::token::Token::{self, *};
+use super::token::{Name, Spot, Written};
+
+/// How much a stretch of text looks like a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Doubt {
+    /// It matters only if moves may be missing where it stands.
+    Faint,
+    /// A sentence that tells of a move.
+    Worded,
+    /// Pegs and numbers, with nothing to explain them.
+    Terse,
+}
+
+/// What the text around a clause says about it.
+pub(super) struct Setting {
+    pub(super) pegs: usize,
+    pub(super) discs: u32,
+    /// The last move on this line, which the clause may restate.
+    pub(super) last_move: Option<Written>,
+}
+
+/// What has been noticed in the tokens since the last move or full stop.
+#[derive(Debug, Default)]
+pub(super) struct Clause {
+    pub(super) spot: Spot,
+    length: usize,
+    /// It opens with a verb of moving.
+    imperative: bool,
+    /// It opens with a number.
+    numeric: bool,
+    /// It opens as a terse move does, as in `2 A` or `A ->`.
+    broken: bool,
+    /// How many pegs and numbers it has.
+    symbols: usize,
+    /// How many tokens it has that no terse move would.
+    words: usize,
+    names_disc: bool,
+    /// It has a word for discs, or a "from".
+    on_topic: bool,
+    /// It says that something goes to or from a peg.
+    directed: bool,
+    /// It has both ends of a move, and how many of those have an arrow or brackets.
+    route: bool,
+    terse_routes: usize,
+    /// It speaks of several discs or moves, or of all.
+    general: bool,
+    whole_tower: bool,
+    caveat: bool,
+    labelled: bool,
+    elides: bool,
+    ends_with_colon: bool,
+}
+
+impl Clause {
+    pub(super) fn is_empty(&self) -> bool {
+        self.length == 0
+    }
+
+    pub(super) fn has_caveat(&self) -> bool {
+        self.caveat
+    }
+
+    /// Takes in the first of `tokens`; the others follow it on its line.
+    pub(super) fn add(&mut self, tokens: &[Token], spot: Spot, setting: &Setting) {
+        let first = tokens[0];
+        if self.is_empty() {
+            self.spot = spot;
+            self.imperative = first == Verb;
+            self.numeric = matches!(first, Number(_));
+            self.broken = matches!(
+                tokens,
+                [Number(_), Letter(_) | Arrow, ..] | [Letter(_) | SmallA, Arrow, ..] | [Letter(_), To, ..]
+            );
+        }
+        self.length += 1;
+        self.ends_with_colon = first == Colon;
+        match first {
+            Number(_) | Junk => self.symbols += 1,
+            SmallA => self.symbols += usize::from(phrase::peg(tokens).is_some()),
+            Letter(peg) => self.symbols += usize::from(peg.index() < setting.pegs),
+            Arrow | Dash | Comma | Open(_) | Close(_) | Pair(..) | Rod | From | To => {}
+            // The cells after a move in a table may hold anything.
+            Bar => self.words += 2 * usize::from(setting.last_move.is_some()),
+            Ellipsis => self.elides = true,
+            _ => self.words += 1,
+        }
+        match tokens {
+            [Disc, Number(_), ..] | [Disc, Colon, Number(_), ..] => self.names_disc = true,
+            [Smallest | Largest, Disc, ..] => self.names_disc = true,
+            [Disc | From, ..] => self.on_topic = true,
+            [Number(count), Plural, ..] => self.whole_tower |= *count == setting.discs,
+            [All, ..] | [Rod, From | Word, ..] => (self.general, self.whole_tower) = (true, true),
+            [Plural, ..] => (self.general, self.on_topic) = (true, true),
+            [Answer, ..] => self.general = true,
+            [Caveat, ..] => self.caveat = true,
+            [Colon, ..] => self.labelled = true,
+            _ => {}
+        }
+        self.look_for_route(tokens, setting);
+    }
+
+    fn look_for_route(&mut self, tokens: &[Token], setting: &Setting) {
+        let exists = |name: Name| name.value() as usize <= setting.pegs;
+        let restated = |name: Name| {
+            let same = |known: Name| known.value() == name.value();
+            setting.last_move.is_some_and(|last| same(last.to) || last.from.is_some_and(same))
+        };
+        let is_new =
+            |to: Name| exists(to) && setting.last_move.is_none_or(|last| last.to.value() != to.value());
+        match tokens {
+            [Tuple { written, stack_like: false }, ..] if is_new(written.to) => {
+                self.route = true;
+                self.terse_routes += 1;
+            }
+            [Number(_), Letter(from), Letter(to), ..] if from.max(to).index() < setting.pegs => {
+                (self.route, self.directed, self.names_disc) = (true, true, true);
+            }
+            [To | From | Arrow, rest @ ..] => {
+                let Some((peg, after)) = phrase::peg(rest) else { return };
+                self.directed |= !restated(peg);
+                // `A -> B, then to C` goes on moving.
+                self.route |= self.length == 1 && setting.last_move.is_some() && !restated(peg);
+                if let (From, [To, rest @ ..]) = (tokens[0], after) {
+                    self.route |= phrase::peg(rest).is_some_and(|(to, _)| is_new(to));
+                }
+            }
+            _ => {
+                let Some((from, [joint @ (Arrow | To), rest @ ..])) = phrase::peg(&tokens[..]) else {
+                    return;
+                };
+                let is_range = *joint == To && matches!(tokens[0], Number(_));
+                if !is_range && exists(from) && phrase::peg(rest).is_some_and(|(to, _)| is_new(to)) {
+                    self.route = true;
+                    self.terse_routes += usize::from(*joint == Arrow && tokens[0].name().is_some());
+                }
+            }
+        }
+    }
+
+    /// `heading` says that the line is a Markdown heading, and `started` that a move has been read.
+    pub(super) fn doubt(&self, heading: bool, started: bool) -> Option<Doubt> {
+        if self.broken || self.symbols > 0 && self.words == 0 {
+            return Some(Doubt::Terse);
+        }
+        if self.names_disc && (self.route || self.imperative || self.directed && !self.general)
+            || self.terse_routes > 1
+        {
+            return Some(Doubt::Worded);
+        }
+        if heading || self.ends_with_colon || self.whole_tower && !started {
+            return None;
+        }
+        if self.route && !self.general
+            || self.imperative && (self.directed || self.symbols > 0 && !self.labelled)
+        {
+            return Some(Doubt::Worded);
+        }
+        let is_row = self.numeric && self.length <= 4 || self.symbols > 1 && self.words == 1;
+        let garbled_row = is_row && !self.general && !self.labelled;
+        (self.elides || garbled_row || self.imperative && self.on_topic).then_some(Doubt::Faint)
+    }
+}

@@ -1,0 +1,214 @@
+//! Moves that stand in lines and sentences, as opposed to one bracketed list.
+//!
+//! A move is read where a clause begins. Anything else is prose, which is let pass only if it does
+//! not look like a move. A line of any length is read through a window of a few tokens.
+
+use super::Context;
+use super::clause::{Clause, Doubt, Setting};
+use super::phrase;
+use super::replay::Replay;
+use super::token::Token::{self, *};
+use super::token::{Form, Spot, Written};
+use crate::error::Error;
+
+/// More tokens than any two moves have.
+const LOOKAHEAD: usize = 64;
+
+pub(super) const FORMS: &str =
+    "write a move as `1 A B`, `A->B`, `1 3` or `Move disk 1 from A to B`, and a comment after `#`";
+
+/// What is known of the line being read.
+#[derive(Debug, Default)]
+struct Line {
+    begun: bool,
+    heading: bool,
+    /// The number of a list item whose move has not come yet.
+    item: Option<u32>,
+    last_move: Option<Written>,
+    /// The last token lets a move begin in the middle of a sentence.
+    at_pause: bool,
+    /// The last tokens announce moves, as `Solution:` does.
+    announced: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Lines {
+    tokens: Vec<Token>,
+    spots: Vec<Spot>,
+    line: Line,
+    clause: Clause,
+    last_item: Option<u32>,
+    /// A number alone on a line, which must be the number of moves.
+    count: Option<(u32, Spot)>,
+    faint_doubt: Option<Error>,
+    pub(super) replay: Replay,
+    /// The first sentence that tells of a move but could not be read.
+    pub(super) doubt: Option<Error>,
+    /// The first garbled move that is no sentence.
+    pub(super) terse_doubt: Option<Error>,
+    pub(super) has_terse_moves: bool,
+    pub(super) has_words: bool,
+}
+
+impl Lines {
+    #[inline]
+    pub(super) fn accept(&mut self, token: Token, spot: Spot, context: &Context) {
+        self.tokens.push(token);
+        self.spots.push(spot);
+        if token == Newline {
+            self.read(0, context);
+        } else if self.tokens.len() == 16 * LOOKAHEAD {
+            self.read(LOOKAHEAD, context);
+        }
+    }
+
+    /// Reads until at most `keep` tokens are left.
+    fn read(&mut self, keep: usize, context: &Context) {
+        let mut tokens = std::mem::take(&mut self.tokens);
+        let mut at = 0;
+        while at + keep < tokens.len() {
+            at += self.step(&tokens[at..], self.spots[at], context);
+        }
+        tokens.drain(..at);
+        self.spots.drain(..at);
+        self.tokens = tokens;
+    }
+
+    /// Reads one or more of the tokens, and says how many.
+    fn step(&mut self, tokens: &[Token], spot: Spot, context: &Context) -> usize {
+        if let [end @ (Newline | Period | Semicolon), ..] = tokens {
+            self.end_clause(context);
+            if *end == Newline {
+                self.line = Line::default();
+            }
+            return 1;
+        }
+        let begun = std::mem::replace(&mut self.line.begun, true);
+        if let Some((written, length)) = self.move_at(tokens, context) {
+            self.take_move(written, spot, context);
+            return length;
+        }
+        if self.clause.is_empty() {
+            match *tokens {
+                [Number(count), Newline] if !begun && self.is_count(count, context) => {
+                    self.count = Some((count, spot));
+                    return 1;
+                }
+                [Number(item), Period | Close(_) | Colon, ..] => return self.begin_item(item, 2),
+                [Step, Number(item), ..]
+                | [Verb, Number(item), Colon | Period | Close(_) | Dash | Newline, ..] => {
+                    return self.begin_item(item, 2);
+                }
+                [Heading, ..] => {
+                    self.line.heading = true;
+                    return 1;
+                }
+                [Comma | Open(_) | Close(_) | Dash | Then, ..] => return 1,
+                [Bar | Colon | Arrow, ..] if self.line.last_move.is_none() => return 1,
+                _ => {}
+            }
+        }
+        let setting =
+            Setting { pegs: context.pegs(), discs: context.discs(), last_move: self.line.last_move };
+        self.clause.add(tokens, spot, &setting);
+        self.has_words |= matches!(tokens[0], Word | Junk | Letter(_) | Pair(..));
+        if !matches!(tokens[0], Open(_)) {
+            self.line.at_pause = matches!(tokens[0], Comma | Colon | Then | Bar | Dash);
+            self.line.announced = match tokens {
+                [Answer | Verb, Colon, ..] => true,
+                [Colon, ..] => self.line.announced,
+                _ => false,
+            };
+        }
+        1
+    }
+
+    fn begin_item(&mut self, item: u32, length: usize) -> usize {
+        self.line.item = Some(item);
+        length
+    }
+
+    fn is_count(&self, count: u32, context: &Context) -> bool {
+        let read = self.replay.count();
+        self.count.is_none() && read == 0 || read == count.into() && self.replay.may_be_solved(context)
+    }
+
+    /// The move that starts here, unless it is more likely something else.
+    fn move_at(&self, tokens: &[Token], context: &Context) -> Option<(Written, usize)> {
+        let within_sentence = !self.clause.is_empty();
+        if within_sentence && (!self.line.at_pause || self.clause.has_caveat()) || tokens[0] == Colon {
+            return None;
+        }
+        let (written, length) = phrase::parse(tokens, context.discs())?;
+        let (last, rest) = (self.line.last_move, &tokens[length..]);
+        if let Tuple { stack_like: true, .. } = tokens[length - 1] {
+            let among_stacks =
+                rest.iter().find(|token| !matches!(token, Comma | Bar | Tuple { .. })) == Some(&Stack);
+            let after_other_form = last.is_some_and(|last| last.form != Form::Bracketed);
+            let is_stack = among_stacks || after_other_form || within_sentence && !self.line.announced;
+            return (!is_stack).then_some((written, length));
+        }
+        let another_follows = || match rest {
+            [Comma | Semicolon, rest @ ..] | rest => phrase::parse(rest, context.discs()).is_some(),
+        };
+        let is_move = !within_sentence
+            || self.line.announced
+            || written.form == Form::Worded && written.disc.is_some() && written.from.is_some()
+            || written.form != Form::Bare && (last.is_some() || another_follows());
+        is_move.then_some((written, length))
+    }
+
+    fn take_move(&mut self, written: Written, spot: Spot, context: &Context) {
+        let item = self.line.item.take();
+        self.end_clause(context);
+        let ends = |written: Written| (written.from.map(|from| from.value()), written.to.value());
+        if self.line.last_move.is_some_and(|last| last.form != written.form && ends(last) == ends(written)) {
+            return;
+        }
+        self.confirm_faint_doubt();
+        self.has_terse_moves |= written.form != Form::Worded;
+        self.last_item = item;
+        self.line.last_move = Some(written);
+        self.replay.push(written, spot, context);
+    }
+
+    fn end_clause(&mut self, context: &Context) {
+        if self.clause.is_empty() {
+            return;
+        }
+        let (clause, started) = (std::mem::take(&mut self.clause), self.replay.count() > 0);
+        let next_item = self.last_item.and_then(|item| item.checked_add(1));
+        let fills_next_item = self.line.item.take().is_some_and(|item| Some(item) == next_item);
+        let doubt = clause.doubt(self.line.heading, started).or(fills_next_item.then_some(Doubt::Faint));
+        let error = || unreadable(clause.spot, context);
+        match doubt {
+            Some(Doubt::Faint) if started => _ = self.faint_doubt.get_or_insert_with(error),
+            Some(Doubt::Faint) | None => {}
+            Some(Doubt::Worded) => _ = self.doubt.get_or_insert_with(error),
+            Some(Doubt::Terse) => _ = self.terse_doubt.get_or_insert_with(error),
+        }
+    }
+
+    fn confirm_faint_doubt(&mut self) {
+        if let Some(error) = self.faint_doubt.take() {
+            self.doubt.get_or_insert(error);
+        }
+    }
+
+    /// Settles what waited for the end of the text.
+    pub(super) fn finish(&mut self, context: &Context) {
+        self.replay.finish(context);
+        if !self.replay.may_be_solved(context) {
+            self.confirm_faint_doubt();
+        }
+        let read = self.replay.count();
+        if let Some((count, spot)) = self.count.filter(|&(count, _)| read != count.into()) {
+            let message = format!("this gives the number of moves as {count}, but there are {read}");
+            self.doubt.get_or_insert_with(|| context.lexer.error(spot, message));
+        }
+    }
+}
+
+fn unreadable(spot: Spot, context: &Context) -> Error {
+    context.lexer.error(spot, "this looks like a move, but cannot be read as one").with_help(FORMS)
+}

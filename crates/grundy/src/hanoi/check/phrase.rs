@@ -1,0 +1,212 @@
+//! The grammar of one move outside brackets.
+//!
+//! ```text
+//! move  = [ number [ number ] ] [ verb ] [ disc ] route
+//! route = [ "from" ] peg ( "to" | arrow ) peg  |  peg peg  |  "to" peg [ "from" peg ]
+//! peg   = [ "peg" ] ( letter | number )
+//! ```
+//! A terse move must be followed by a clear boundary, so that prose is not taken for one.
+
+use super::token::Token::{self, *};
+use super::token::{Form, Name, Written};
+
+/// The move that these tokens start with, and how many of them it takes.
+#[inline]
+pub(super) fn parse(tokens: &[Token], discs: u32) -> Option<(Written, usize)> {
+    (0..=2).find_map(|numbers| {
+        let mut cursor = Cursor { rest: tokens, discs };
+        Some((cursor.numbered_move(numbers)?, tokens.len() - cursor.rest.len()))
+    })
+}
+
+/// The peg that these tokens start with, and the tokens after it.
+pub(super) fn peg(tokens: &[Token]) -> Option<(Name, &[Token])> {
+    let mut cursor = Cursor { rest: tokens, discs: 0 };
+    Some((cursor.peg()?, cursor.rest))
+}
+
+#[derive(Clone, Copy)]
+struct Cursor<'a> {
+    rest: &'a [Token],
+    discs: u32,
+}
+
+impl Cursor<'_> {
+    fn numbered_move(&mut self, numbers: usize) -> Option<Written> {
+        let (mut label, mut separator) = (None, None);
+        for _ in 0..numbers {
+            label = Some(self.number()?);
+            separator = self.eat(|token| matches!(token, Colon | Bar | Dash | Comma));
+        }
+        let (mut written, between) = self.plain_move()?;
+        let bare = written.form == Form::Bare;
+        // A row of nothing but numbers is a move only if it cannot be cut up in another way.
+        let even = numbers == 0 || separator == between || separator == Some(Colon);
+        if bare && matches!(written.to, Name::Number(_)) && (!even || numbers == 2 && between != Some(Bar)) {
+            return None;
+        }
+        if numbers == 2 || bare && matches!(separator, None | Some(Comma)) {
+            written.disc = written.disc.or(label);
+        } else if written.disc.is_none() {
+            written.label = label;
+        }
+        Some(written)
+    }
+
+    /// A move without leading numbers, and what stood between its pegs.
+    fn plain_move(&mut self) -> Option<(Written, Option<Token>)> {
+        let verb = self.eat(|token| token == Verb).is_some();
+        if let [Tuple { written, .. }, rest @ ..] = self.rest {
+            self.rest = rest;
+            return Some((*written, None));
+        }
+        let named = self.attempt(Self::disc);
+        if verb && named.is_none() {
+            let mut numbered = *self;
+            if let Some(disc) = numbered.number()
+                && matches!(numbered.rest, [From, ..] | [To, Letter(_) | Rod, ..])
+                && let Some(written) = numbered.worded_route(Some(disc))
+            {
+                *self = numbered;
+                return Some((written, None));
+            }
+        }
+        if verb || named.is_some() {
+            self.eat(|token| matches!(token, Colon | Bar | Dash | Comma));
+            self.eat(|token| matches!(token, Verb | Answer));
+            return Some((self.worded_route(named.flatten())?, None));
+        }
+        let (from, between, to) = self.route()?;
+        let form = if matches!(between, Some(Arrow | To)) { Form::Arrow } else { Form::Bare };
+        let ends = match (between, to, self.rest) {
+            (_, _, [Newline | Semicolon | Period | Close(_), ..] | [Bar | Comma, Newline, ..]) => true,
+            (Some(Comma), ..) | (Some(Bar), Name::Number(_), _) => false,
+            (_, _, [Comma | Then | Open(_) | Stack | Tuple { .. }, ..]) => true,
+            (None, Name::Number(_), _) => false,
+            (_, _, [Number(_) | Letter(_) | SmallA | Pair(..) | Bar | Step | Disc | Rod, ..]) => true,
+            (_, _, [Colon | Dash, ..]) => form == Form::Arrow,
+            _ => false,
+        };
+        let disc = self.trailing_disc();
+        ends.then_some((Written { form, disc, label: None, from: Some(from), to }, between))
+    }
+
+    fn worded_route(&mut self, disc: Option<u32>) -> Option<Written> {
+        let (from, to) = if let Some((from, between, to)) = self.attempt(Self::route) {
+            // `Move 1 3` might as well be a disc and a peg.
+            if disc.is_none() && matches!(to, Name::Number(_)) && !matches!(between, Some(Arrow | To)) {
+                return None;
+            }
+            (Some(from), to)
+        } else {
+            self.eat(|token| matches!(token, To | Arrow))?;
+            let to = self.peg()?;
+            let from = if self.eat(|token| token == From).is_some() { Some(self.peg()?) } else { None };
+            (from, to)
+        };
+        let goes_on = match self.rest {
+            [To | Caveat, rest @ ..] => peg(rest).is_some(),
+            rest => matches!(rest, [Arrow, Number(_) | Letter(_) | Rod, ..] | [Junk | Plural, ..]),
+        };
+        let disc = disc.or_else(|| self.trailing_disc());
+        let complete = !goes_on && (disc.is_some() || from.is_some());
+        complete.then_some(Written { form: Form::Worded, disc, label: None, from, to })
+    }
+
+    /// Two pegs of the same kind, and what stands between them.
+    fn route(&mut self) -> Option<(Name, Option<Token>, Name)> {
+        if let [Pair(from, to), rest @ ..] = self.rest {
+            self.rest = rest;
+            return Some((Name::Letter(*from), None, Name::Letter(*to)));
+        }
+        self.eat(|token| token == From);
+        let from = self.peg()?;
+        let between = match self.rest {
+            [Then, Verb, To | On, rest @ ..] | [Comma, To, rest @ ..] => {
+                self.rest = rest;
+                Some(To)
+            }
+            _ => self.eat(|token| matches!(token, To | Arrow | Dash | Comma | Bar)),
+        };
+        let to = self.peg()?;
+        (matches!(from, Name::Number(_)) == matches!(to, Name::Number(_))).then_some((from, between, to))
+    }
+
+    fn peg(&mut self) -> Option<Name> {
+        let start = self.rest.len();
+        self.eat(|token| matches!(token, Source | Target));
+        self.eat(|token| token == Rod);
+        if matches!(self.rest, [Colon, Letter(_) | Number(_) | SmallA, ..]) {
+            self.rest = &self.rest[1..];
+        }
+        let (name, rest) = match self.rest {
+            [SmallA, Word | Disc | Rod | Plural | Target, ..] if self.rest.len() == start => return None,
+            [Side(peg), Rod, rest @ ..] | [Open(_), Letter(peg), Close(_), rest @ ..] => {
+                (Name::Letter(*peg), rest)
+            }
+            [token, rest @ ..] => (token.name()?, rest),
+            [] => return None,
+        };
+        self.rest = rest;
+        self.skip_aside();
+        Some(name)
+    }
+
+    /// The word "disc", with the disc's number if that is given.
+    fn disc(&mut self) -> Option<Option<u32>> {
+        let size = match self.eat(|token| matches!(token, Smallest | Largest | SmallA)) {
+            Some(Smallest) => Some(1),
+            Some(Largest) => Some(self.discs),
+            _ => None,
+        };
+        self.eat(|token| token == Disc)?;
+        let (number, rest) = match self.rest {
+            [Number(disc), rest @ ..]
+            | [Colon, Number(disc), rest @ ..]
+            | [Open(_), Number(disc), Close(_), rest @ ..]
+            | [Open(_), Disc, Number(disc), Close(_), rest @ ..] => (Some(*disc), rest),
+            rest => (size, rest),
+        };
+        self.rest = rest;
+        self.skip_aside();
+        Some(number)
+    }
+
+    /// The disc of `A -> C (disc 1)`.
+    fn trailing_disc(&mut self) -> Option<u32> {
+        let [Open(_), Disc, Number(disc), Close(_), rest @ ..] = self.rest else { return None };
+        self.rest = rest;
+        Some(*disc)
+    }
+
+    /// Passes over a word in parentheses, as in `A (source)`.
+    fn skip_aside(&mut self) {
+        if let [Open(b'('), Close(_), rest @ ..]
+        | [Open(b'('), Word | Source | Target | Smallest | Largest | Side(_), Close(_), rest @ ..] =
+            self.rest
+        {
+            self.rest = rest;
+        }
+    }
+
+    fn number(&mut self) -> Option<u32> {
+        let [Number(number), rest @ ..] = self.rest else { return None };
+        self.rest = rest;
+        Some(*number)
+    }
+
+    #[inline]
+    fn eat(&mut self, wanted: impl Fn(Token) -> bool) -> Option<Token> {
+        let (&first, rest) = self.rest.split_first().filter(|&(&first, _)| wanted(first))?;
+        self.rest = rest;
+        Some(first)
+    }
+
+    /// Reads with `read`, or stays put if it fails.
+    fn attempt<T>(&mut self, read: impl Fn(&mut Self) -> Option<T>) -> Option<T> {
+        let mut ahead = *self;
+        let value = read(&mut ahead)?;
+        *self = ahead;
+        Some(value)
+    }
+}

@@ -1,0 +1,163 @@
+//! What a list of moves is made of, and the words that matter in one.
+
+use crate::hanoi::peg::Peg;
+
+/// Where a token starts.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Spot {
+    pub(super) line: u64,
+    pub(super) byte: u64,
+}
+
+/// A peg as it is written. Whether numbers count from 0 or 1 is settled later.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Name {
+    Letter(Peg),
+    Number(u32),
+}
+
+impl Name {
+    pub(super) fn value(self) -> u32 {
+        match self {
+            Self::Letter(peg) => peg.0.into(),
+            Self::Number(number) => number,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Form {
+    /// `1 A B` or `1 3`.
+    Bare,
+    /// `A -> B` or `A to B`.
+    Arrow,
+    /// With a verb or the word "disc".
+    Worded,
+    /// `[1, 0, 2]`, a tuple or a JSON object.
+    Bracketed,
+}
+
+/// A move as it is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Written {
+    pub(super) form: Form,
+    pub(super) disc: Option<u32>,
+    /// The 1 of `1: A -> B`, which may be the disc or the number of the move.
+    pub(super) label: Option<u32>,
+    pub(super) from: Option<Name>,
+    pub(super) to: Name,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Token {
+    Number(u32),
+    Letter(Peg),
+    /// A lower-case `a`, which may be a peg or an article.
+    SmallA,
+    /// Two capitals, as in `AC`.
+    Pair(Peg, Peg),
+    /// Left, middle or right.
+    Side(Peg),
+
+    Verb,
+    Disc,
+    Smallest,
+    Largest,
+    Rod,
+    From,
+    To,
+    On,
+    Source,
+    Target,
+    Step,
+    /// A word that leads from one move to the next.
+    Then,
+    /// A word that may head a list of moves.
+    Answer,
+    /// A word for several discs or pegs, or for the puzzle itself.
+    Plural,
+    /// A word for all of the discs.
+    All,
+    /// A word after which a move is only talked about.
+    Caveat,
+    Word,
+
+    Arrow,
+    Dash,
+    Comma,
+    /// `:` or `=`.
+    Colon,
+    Bar,
+    Period,
+    Semicolon,
+    Ellipsis,
+    /// The `##` of a Markdown heading.
+    Heading,
+    /// A bracket, known by its opening character.
+    Open(u8),
+    Close(u8),
+    Newline,
+    /// What can only be a garbled move: a negative number, a fraction, a backward arrow.
+    Junk,
+
+    /// A bracketed move outside a list. `[3, 2, 1]` is `stack_like`: it may be a stack instead.
+    Tuple {
+        written: Written,
+        stack_like: bool,
+    },
+    /// Bracketed discs that are not a move.
+    Stack,
+}
+
+impl Token {
+    pub(super) fn name(self) -> Option<Name> {
+        match self {
+            Self::Number(number) => Some(Name::Number(number)),
+            Self::Letter(peg) | Self::Side(peg) => Some(Name::Letter(peg)),
+            Self::SmallA => Some(Name::Letter(Peg::A)),
+            _ => None,
+        }
+    }
+
+    /// The token for a word in lower case, or `None` if the word adds nothing.
+    pub(super) fn of_word(word: &[u8], previous: Self, pegs: usize) -> Option<Self> {
+        const NUMBERS: [&[u8]; 10] =
+            [b"one", b"two", b"three", b"four", b"five", b"six", b"seven", b"eight", b"nine", b"ten"];
+        Some(match word {
+            b"the" | b"top" | b"topmost" | b"it" | b"id" | b"number" | b"auxiliary" | b"aux" | b"spare"
+            | b"helper" | b"back" | b"directly" => return None,
+            b"move" | b"moved" | b"moving" | b"take" | b"put" | b"place" | b"transfer" | b"shift"
+            | b"slide" => Self::Verb,
+            b"disk" | b"disc" | b"ring" | b"plate" => Self::Disc,
+            b"smallest" => Self::Smallest,
+            b"largest" | b"biggest" => Self::Largest,
+            b"peg" | b"rod" | b"tower" | b"pole" | b"post" | b"stack" | b"pillar" | b"needle" | b"column" => {
+                Self::Rod
+            }
+            b"left" | b"leftmost" if pegs == 3 => Self::Side(Peg::A),
+            b"middle" | b"center" | b"centre" if pegs == 3 => Self::Side(Peg::B),
+            b"right" | b"rightmost" if pegs == 3 => Self::Side(Peg::C),
+            b"from" => Self::From,
+            b"to" | b"onto" => Self::To,
+            b"on" => Self::On,
+            b"source" | b"src" | b"origin" => Self::Source,
+            b"target" | b"destination" | b"dest" | b"dst" => Self::Target,
+            b"rightarrow" | b"longrightarrow" => Self::Arrow,
+            b"step" | b"turn" => Self::Step,
+            b"then" | b"and" | b"first" | b"next" | b"now" | b"finally" | b"lastly" | b"we" => Self::Then,
+            b"moves" | b"steps" | b"solution" | b"answer" | b"output" | b"sequence" => Self::Answer,
+            b"disks" | b"discs" | b"rings" | b"plates" | b"pegs" | b"rods" | b"towers" | b"poles"
+            | b"them" | b"hanoi" | b"puzzle" | b"problem" | b"goal" | b"task" | b"solve" | b"solving" => {
+                Self::Plural
+            }
+            b"all" | b"everything" | b"entire" | b"whole" => Self::All,
+            b"example" | b"format" | b"if" | b"not" | b"cannot" | b"can't" | b"never" | b"instead"
+            | b"or" | b"illegal" | b"invalid" => Self::Caveat,
+            _ if matches!(previous, Self::Disc | Self::Rod) => (1..)
+                .zip(NUMBERS)
+                .find(|&(_, name)| name == word)
+                .map_or(Self::Word, |(n, _)| Self::Number(n)),
+            _ => Self::Word,
+        })
+    }
+}
