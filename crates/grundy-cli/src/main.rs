@@ -6,19 +6,26 @@ mod failure;
 mod game;
 mod limits;
 mod output;
+mod plot;
 mod progress;
 mod source;
 mod spool;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::limits::Limits;
 
 /// Exact answers for impartial games and the Tower of Hanoi
 #[derive(Debug, Parser)]
-#[command(name = "grundy", version)]
+#[command(name = "grundy", version, max_term_width = 100)]
+#[command(after_help = "Examples:
+  grundy solve nim 3 4 5
+  grundy law 'n -> n - k for k in 1..n/2'
+  grundy hanoi moves A C --discs 3
+
+Exit status: 0 answered, 1 a check found a fault, 2 bad input, 3 no answer within the budget.")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -31,9 +38,13 @@ enum Command {
     Solve(commands::solve::Solve),
     Table(commands::table::Table),
     Law(commands::law::Law),
+    Play(commands::play::Play),
     Games(commands::games::Games),
     Hanoi(commands::hanoi::Hanoi),
     Judge(commands::judge::Judge),
+    Gen(commands::generate::Generate),
+    Completions(commands::manual::Completions),
+    Man(commands::manual::Manual),
 }
 
 fn main() -> ExitCode {
@@ -43,6 +54,10 @@ fn main() -> ExitCode {
         Command::Table(command) => command.run(&limits),
         Command::Law(command) => command.run(&limits),
         Command::Judge(command) => command.run(&limits),
+        Command::Play(command) => command.run(&limits),
+        Command::Gen(command) => command.run(),
+        Command::Completions(command) => command.run(Cli::command()),
+        Command::Man(command) => command.run(Cli::command()),
         Command::Games(command) => command.run(),
         Command::Hanoi(command) => command.run(&limits),
     };

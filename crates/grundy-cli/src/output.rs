@@ -1,6 +1,8 @@
 //! Answers on stdout, and files that are replaced whole or not at all.
 
+use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
+use std::path::Path;
 
 use crate::failure::Result;
 
@@ -64,4 +66,25 @@ pub(crate) fn wrapped(text: &str) -> String {
         }
     };
     text.lines().map(wrap).collect::<Vec<_>>().join("\n")
+}
+
+/// Writes beside `path` and renames, so that a failure leaves an existing file as it was.
+pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> grundy::Result<()> {
+    // Through a symbolic link, it is the file that is replaced and not the link.
+    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let replace = || -> io::Result<()> {
+        let existing = target.metadata().ok();
+        if existing.as_ref().is_some_and(|existing| !existing.is_file() || existing.permissions().readonly())
+        {
+            return Err(io::Error::other("it is not a file that may be written"));
+        }
+        // `File::create_new` gives the usual permissions, where a temporary file would be private.
+        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        existing.map_or(Ok(()), |existing| file.as_file().set_permissions(existing.permissions()))?;
+        file.write_all(bytes)?;
+        file.as_file().sync_all()?;
+        file.persist(&target).map(drop).map_err(|failure| failure.error)
+    };
+    replace().map_err(|error| grundy::Error::invalid(format!("cannot write {}: {error}", path.display())))
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Cursor, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -28,7 +28,8 @@ impl Source {
     }
 
     pub(crate) fn new(name: String, bytes: impl Read + 'static) -> Self {
-        let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+        let marked = Marked { bytes, start: None };
+        let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(marked);
         Self { name, reader: Box::new(decoder) }
     }
 
@@ -62,6 +63,31 @@ impl Source {
 impl Read for Source {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.reader.read(buffer)
+    }
+}
+
+/// Bytes with a byte-order mark put in front, if a zero in the first two shows UTF-16 that lacks one.
+struct Marked<R> {
+    bytes: R,
+    start: Option<Cursor<Vec<u8>>>,
+}
+
+impl<R: Read> Read for Marked<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let start = match &mut self.start {
+            Some(start) => start,
+            none => {
+                let mut first = Vec::new();
+                self.bytes.by_ref().take(2).read_to_end(&mut first)?;
+                let mark: &[u8] = match first[..] {
+                    [1..0x80, 0] => &[0xff, 0xfe],
+                    [0, 1..0x80] => &[0xfe, 0xff],
+                    _ => &[],
+                };
+                none.insert(Cursor::new([mark, &first].concat()))
+            }
+        };
+        start.chain(&mut self.bytes).read(buffer)
     }
 }
 

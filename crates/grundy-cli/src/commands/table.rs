@@ -10,6 +10,7 @@ use crate::failure::Result;
 use crate::game::GameArgs;
 use crate::limits::{Limits, saturating_number};
 use crate::output::{Out, with_stdout};
+use crate::plot::{HeatMap, PlotFile, Values};
 
 /// Print the nim-values of all states up to a size
 #[derive(Args, Debug)]
@@ -40,6 +41,10 @@ pub(crate) struct Table {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+
+    /// Draw the table in F.svg or F.png, and print it only in a form that is asked for
+    #[arg(long, value_name = "F")]
+    plot: Option<PlotFile>,
 }
 
 impl Table {
@@ -51,7 +56,16 @@ impl Table {
         }
         let mut solver = self.game.solver(limits)?;
         let last = self.corner(solver.game().shape())?;
+        if self.plot.is_some() && !(1..=2).contains(&last.len()) {
+            return Err(Error::invalid("--plot draws games on one heap or on pairs").into());
+        }
         let table = solver.table(&last)?;
+        if let Some(file) = &self.plot {
+            self.draw(file, &table, limits)?;
+            if !(self.list || self.losing || self.summary || self.json) {
+                return Ok(());
+            }
+        }
         let cells = Cells { table: &table, misere: self.game.misere };
         with_stdout(|out| {
             match (self.json, table.last()) {
@@ -69,6 +83,14 @@ impl Table {
             }
             .map_err(Into::into)
         })
+    }
+
+    fn draw(&self, file: &PlotFile, table: &grundy::Table<'_>, _limits: &Limits) -> grundy::Result<()> {
+        let quantity = if self.game.misere { "misère outcome: 0 lost, 1 won" } else { "nim-value" };
+        match table.last() {
+            [_] => file.save(&self.game.text, &Values { table, quantity, period: None }),
+            _ => file.save(&self.game.text, &HeatMap { table, quantity }),
+        }
     }
 
     /// The last state of the table.

@@ -14,7 +14,6 @@ use crate::limits::Limits;
 use crate::output::{Answers, print_line, with_stdout};
 use crate::source::Source;
 use crate::spool::Spool;
-pub(crate) use render::describe_move;
 
 const READ_BUFFER: usize = 1 << 16;
 

@@ -78,7 +78,7 @@ pub(super) fn text(answer: &Answer, misere: bool, out: &mut impl Write) -> io::R
 }
 
 /// A move as a phrase: "reduce heap 1 from 3 to 1 (take 2)".
-pub(crate) fn describe_move(found: &Move) -> String {
+fn describe_move(found: &Move) -> String {
     let (index, from) = (found.index(), found.from());
     let noun = match from.fields() {
         [] => "token",

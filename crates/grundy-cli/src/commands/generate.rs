@@ -1,0 +1,176 @@
+//! `grundy gen`: test input for the judge problems.
+//!
+//! Random games are nearly always won, and so catch nothing. Here half are lost, where any wrong
+//! value shows, and most of the rest are one step from lost.
+
+use std::io::{IsTerminal, Write, stderr};
+
+use clap::Args;
+use fastrand::Rng;
+use grundy::{Game, Position, Query, Solver, State, xor_of_run};
+
+use super::judge::Problem;
+use super::judge::fields::{CASES, DIVISOR, DIVISORS, FIRST, HEAP, HEAPS, LENGTH, MOST_DISCS, RUNS};
+use crate::failure::Result;
+use crate::limits::saturating_number;
+use crate::output::{Out, with_stdout};
+
+/// Write test input for a judge problem, aimed at the usual mistakes
+#[derive(Args, Debug)]
+#[command(after_help = "Example:\n  grundy gen wnim --seed 7 | grundy judge wnim --strict")]
+pub(crate) struct Generate {
+    /// The problem
+    problem: Problem,
+
+    /// The same seed gives the same input [default: a random one]
+    #[arg(long, value_name = "S", value_parser = saturating_number)]
+    seed: Option<u64>,
+
+    /// Make the input as large as the judge allows
+    #[arg(long)]
+    max: bool,
+}
+
+impl Generate {
+    pub(crate) fn run(&self) -> Result {
+        let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
+        if self.seed.is_none() && stderr().is_terminal() {
+            writeln!(stderr(), "seed {seed}")?;
+        }
+        let mut generator = Generator { random: Rng::with_seed(seed), max: self.max };
+        with_stdout(|out| match self.problem {
+            Problem::Wnim => generator.wnim(out),
+            Problem::IndustrialNim => generator.industrial_nim(out),
+            Problem::EndOfTheWorld => generator.end_of_the_world(out),
+        })
+    }
+}
+
+struct Generator {
+    random: Rng,
+    max: bool,
+}
+
+impl Generator {
+    /// How many of something: the most under `--max`, and otherwise few enough to read.
+    fn count(&mut self, few: u64, most: u64) -> u64 {
+        if self.max { most } else { self.random.u64(1..=few) }
+    }
+
+    /// A cap on sizes: the judge's own under `--max`, and otherwise often a small one.
+    fn scale(&mut self, most: u64) -> u64 {
+        if self.max || self.random.bool() { most } else { [20, 1000][self.random.usize(..2)] }
+    }
+
+    /// A number from 1 to `most` that is often at the top.
+    fn size(&mut self, most: u64) -> u64 {
+        if self.random.u8(..6) == 0 { most - self.random.u64(..4) } else { self.random.u64(1..=most) }
+    }
+
+    fn wnim(&mut self, out: &mut Out) -> Result {
+        let cases = self.count(8, CASES.most);
+        writeln!(out, "{cases}")?;
+        for _ in 0..cases {
+            let divisors = self.divisors();
+            let heaps = self.heaps(&divisors)?;
+            let line: Vec<String> = divisors.iter().map(u64::to_string).collect();
+            writeln!(out, "{} {}\n{}\n{heaps}", divisors.len(), heaps.parts().len(), line.join(" "))?;
+        }
+        Ok(())
+    }
+
+    fn divisors(&mut self) -> Vec<u64> {
+        let (some, base) = (self.count(DIVISORS.most, DIVISORS.most), self.random.u64(2..=12));
+        let (count, range, factor) = match self.random.u8(..6) {
+            0 if !self.max => return Vec::new(),
+            // Ten large ones have an lcm past 64 bits.
+            0..=2 => (DIVISORS.most, 900..=DIVISOR.most, 1),
+            // These repeat, share factors and divide each other.
+            3 => (some, 1..=6, base),
+            4 => (some, DIVISOR.least..=30, 1),
+            _ => (some, DIVISOR.least..=DIVISOR.most, 1),
+        };
+        (0..count).map(|_| factor * self.random.u64(range.clone())).collect()
+    }
+
+    fn heaps(&mut self, divisors: &[u64]) -> grundy::Result<Position> {
+        let mut solver = Solver::new(Game::wnim(divisors.iter().copied())?);
+        let (count, most) = (self.count(6, HEAPS.most - 1) + 1, self.scale(HEAP.most));
+        let lost = loop {
+            // A winning move leaves a lost position. The judge allows no empty heap.
+            let position: Position =
+                (0..count).map(|_| State::heap(self.non_multiple(divisors, most))).collect();
+            match solver.ask(&position, Query::new())?.best_move() {
+                None => break position,
+                Some(best) if best.to() == [State::heap(0u8)] => {}
+                Some(best) => break position.after(best).unwrap_or(position),
+            }
+        };
+        let mut parts = lost.parts().to_vec();
+        match (self.random.u8(..4), self.random.choice(divisors)) {
+            (0, Some(divisor)) => parts[0] = State::heap(divisor * self.size(HEAP.most / divisor)).into(),
+            (0 | 1, _) => parts[0] = State::heap(self.non_multiple(divisors, most)).into(),
+            _ => {}
+        }
+        self.random.shuffle(&mut parts);
+        Ok(parts.into_iter().collect())
+    }
+
+    fn non_multiple(&mut self, divisors: &[u64], most: u64) -> u64 {
+        loop {
+            let heap = self.size(most);
+            if !divisors.iter().any(|&divisor| heap.is_multiple_of(divisor)) {
+                return heap;
+            }
+        }
+    }
+
+    fn industrial_nim(&mut self, out: &mut Out) -> Result {
+        // Three more runs then steer the XOR: one for each of its two top bits, and one for the rest.
+        let (count, most) = (self.count(5, RUNS.most - 3), self.scale(FIRST.most));
+        let mut runs: Vec<(u64, u64)> = (0..count).map(|_| (self.size(most), self.size(most))).collect();
+        let wanted = match self.random.u8(..4) {
+            0 => 1 << self.random.u32(..most.ilog2()),
+            1 => self.random.u64(1..4),
+            _ => 0,
+        };
+        let top = 1 << (FIRST.most + LENGTH.most).ilog2();
+        for step in 0..3 {
+            let change =
+                runs.iter().fold(wanted, |xor, &(first, length)| xor ^ xor_of_run(first, first + length - 1));
+            match step {
+                0 if change >= top => runs.push((FIRST.most, top - FIRST.most + 1)),
+                1 if change >= top / 2 => runs.push((top / 2, 1)),
+                2 if change > 0 => runs.push((change, 1)),
+                // Four heaps from a multiple of four change nothing.
+                _ if self.max => runs.push((4 * self.size(most / 4), 4)),
+                _ => {}
+            }
+        }
+        self.random.shuffle(&mut runs);
+        writeln!(out, "{}", runs.len())?;
+        runs.iter().try_for_each(|(first, length)| Ok(writeln!(out, "{first} {length}")?))
+    }
+
+    fn end_of_the_world(&mut self, out: &mut Out) -> Result {
+        for _ in 0..self.count(10, 10_000) {
+            let discs = match self.random.u8(..4) {
+                0 if !self.max => self.random.usize(1..=6),
+                1 if !self.max => self.random.usize(1..=MOST_DISCS),
+                _ => MOST_DISCS,
+            };
+            // Bit d of the moves made says whether disc d has made its own move in its sub-tower.
+            let made = [0, 1, u64::MAX, self.random.u64(..), self.random.u64(..), self.random.u64(..)]
+                [self.random.usize(..6)];
+            let (mut from, mut to, mut spare) = (b'A', b'B', b'C');
+            let mut letters = vec![0; discs];
+            for (disc, letter) in letters.iter_mut().enumerate().rev() {
+                let has_moved = made >> disc & 1 == 1;
+                *letter = if has_moved { to } else { from };
+                std::mem::swap(if has_moved { &mut from } else { &mut to }, &mut spare);
+            }
+            writeln!(out, "{}", letters.escape_ascii())?;
+        }
+        Ok(writeln!(out, "X")?)
+    }
+}

@@ -1,0 +1,98 @@
+//! A move as the player types it: `5 -> 2`, or a component's number and what it becomes.
+
+use grundy::{Error, Move, Natural, Part, Position, Result, Solver, State};
+
+/// How many legal moves are searched for one that differs from the typed one only by empty heaps.
+const MOST_COMPARED: usize = 10_000;
+
+/// The legal move that `text` stands for, or an error that says why there is none.
+pub(super) fn read_move(text: &str, position: &Position, solver: &Solver) -> Result<Move> {
+    let (index, from, result) = match text.split_once("->") {
+        Some((from, result)) => {
+            let [from] = <[State; 1]>::try_from(states(from, solver)?)
+                .map_err(|_| Error::invalid("name one component in front of the arrow"))?;
+            let absent = || Error::invalid(format!("there is no {from} in this position"));
+            (find(&from, position).ok_or_else(absent)?, from, result.trim())
+        }
+        None => {
+            let unknown = || Error::invalid("write a move as FROM -> TO, or type help");
+            let (index, result) = text.split_once(char::is_whitespace).ok_or_else(unknown)?;
+            let index = grundy::parse_number(index).map_err(|_| unknown())?;
+            let absent = || Error::invalid(format!("there is no component number {index}"));
+            let from = position.component(&index).ok_or_else(absent)?;
+            (index, from, result.trim())
+        }
+    };
+    let typed = match result {
+        "win" if from.name().is_none() => Move::win(index, from),
+        _ => Move::new(index, from, states(result, solver)?),
+    };
+    if solver.allows(&typed)? {
+        return Ok(typed);
+    }
+    let alone = Position::from_iter([typed.from().clone()]);
+    let legal = solver.legal_moves(&alone, MOST_COMPARED)?;
+    match legal.iter().find(|legal| non_empty(legal) == non_empty(&typed)) {
+        Some(legal) => Ok(Move::new(typed.index().clone(), typed.from().clone(), legal.to())),
+        None => Err(illegal(&typed, &legal)),
+    }
+}
+
+fn states(text: &str, solver: &Solver) -> Result<Vec<State>> {
+    let position = solver.game().position(text)?;
+    let single = |part: &Part| match part {
+        Part::One(state) => Ok(state.clone()),
+        _ => Err(Error::invalid("a move takes single components, not a run")),
+    };
+    position.parts().iter().map(single).collect()
+}
+
+/// The index of the first component that is `state`.
+fn find(state: &State, position: &Position) -> Option<Natural> {
+    let mut index = Natural::ONE;
+    for part in position.parts() {
+        match (part, state.fields()) {
+            (Part::One(found), _) if found == state => return Some(index),
+            (Part::Run(first, last), [heap]) if (first..=last).contains(&heap) => {
+                return Some(index + heap - first);
+            }
+            _ => index += part.components(),
+        }
+    }
+    None
+}
+
+/// A move's result with no heaps of 0, which games differ in writing.
+fn non_empty(made: &Move) -> Option<Vec<&State>> {
+    let mut states: Vec<_> = made.to().iter().filter(|&state| *state != State::heap(0u8)).collect();
+    states.sort_unstable();
+    (!made.wins_at_once()).then_some(states)
+}
+
+fn illegal(typed: &Move, legal: &[Move]) -> Error {
+    const MOST_SHOWN: usize = 8;
+    let from = typed.from();
+    if legal.is_empty() {
+        return Error::invalid(format!("{from} has no moves"));
+    }
+    let shown: Vec<String> = legal.iter().take(MOST_SHOWN).map(result).collect();
+    let more = if legal.len() > MOST_SHOWN { ", and more" } else { "" };
+    Error::invalid(format!(
+        "the rules do not allow {}: {from} can become {}{more}",
+        written(typed),
+        shown.join(", ")
+    ))
+}
+
+/// A move as the player would type it.
+pub(super) fn written(made: &Move) -> String {
+    format!("{} -> {}", made.from(), result(made))
+}
+
+fn result(made: &Move) -> String {
+    match made.to() {
+        _ if made.wins_at_once() => "win".into(),
+        [state] => state.to_string(),
+        states => format!("[{}]", states.iter().map(State::to_string).collect::<Vec<_>>().join(" ")),
+    }
+}
