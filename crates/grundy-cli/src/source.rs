@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor, IsTerminal, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -18,6 +18,10 @@ impl Source {
     /// Opens a file, or stdin for `None` or `-`.
     pub(crate) fn open(path: Option<&Path>) -> Result<Self> {
         match path.filter(|&path| path != Path::new("-")) {
+            // Looking for a byte-order mark would keep a short typed line waiting.
+            None if io::stdin().is_terminal() => {
+                Ok(Self { name: "stdin".into(), reader: Box::new(io::stdin().lock()) })
+            }
             None => Ok(Self::new("stdin".into(), io::stdin().lock())),
             Some(path) => {
                 let name = path.display().to_string();
