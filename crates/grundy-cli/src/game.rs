@@ -20,7 +20,7 @@ pub(crate) struct GameArgs {
 
     /// Override a `let` of the rule; may be repeated
     #[arg(long, value_name = "NAME=VALUE")]
-    set: Vec<String>,
+    pub(crate) set: Vec<String>,
 
     /// Whoever makes the last move loses
     #[arg(long)]

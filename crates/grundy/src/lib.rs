@@ -24,6 +24,7 @@ mod solve;
 pub use budget::{Budget, Progress, Vectors};
 pub use error::{Error, ErrorKind, Result};
 pub use games::{Game, Graph, NamedGame};
+pub use law::{Language, Law, Period};
 pub use nimber::{Nimber, xor_of_run};
 pub use number::{MAX_NUMBER_BITS, Natural, parse_number};
 pub use position::{Move, Part, Parts, Position, PositionReader, Shape, State};

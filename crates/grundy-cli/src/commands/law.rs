@@ -1,21 +1,127 @@
 //! `grundy law`.
 
-use clap::Args;
+use std::io::Write;
+use std::path::Path;
+
+use clap::{Args, ValueEnum};
+use grundy::{Language, MAX_RULE_BYTES, Period};
+use serde_json::{Value, json};
 
 use crate::failure::Result;
 use crate::game::GameArgs;
-use crate::limits::Limits;
+use crate::limits::{Limits, saturating_number};
+use crate::output::{print_line, with_stdout, wrapped};
+use crate::source::Source;
 
 /// Find the period or formula of a game, proved or guessed
 #[derive(Args, Debug)]
+#[command(after_help = "Examples:
+  grundy law kayles
+  grundy law 'n -> n - k for k in 1..n/2' --emit cpp
+  grundy law 0.16 --to 10^6 --json")]
 pub(crate) struct Law {
     #[command(flatten)]
     game: GameArgs,
+
+    /// Look at the states up to N, however long that takes [default: as far as the budget allows]
+    #[arg(long, value_name = "N")]
+    to: Option<String>,
+
+    /// Print the law as a function to paste into a program
+    #[arg(long, value_name = "LANGUAGE")]
+    emit: Option<LanguageFlag>,
+
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum LanguageFlag {
+    #[value(alias = "c++")]
+    Cpp,
+    #[value(alias = "py")]
+    Python,
+    #[value(alias = "rs")]
+    Rust,
 }
 
 impl Law {
     pub(crate) fn run(&self, limits: &Limits) -> Result {
-        self.game.solver(limits)?;
-        Ok(())
+        let to =
+            self.to.as_deref().map(saturating_number).transpose().map_err(|error| error.within("--to"))?;
+        let law = self.game.solver(limits)?.law(to)?;
+        let code = self.emit.map(|flag| law.emit(flag.into(), &self.description())).transpose()?;
+        match code {
+            _ if self.json => print_line(as_json(&law, code)),
+            Some(code) => with_stdout(|out| Ok(out.write_all(code.as_bytes())?)),
+            None => print_line(as_text(&law)),
+        }
     }
+
+    /// The game as the user gave it, for the head of emitted code.
+    fn description(&self) -> String {
+        let GameArgs { text, set, misere, .. } = &self.game;
+        let is_file = text.to_ascii_lowercase().ends_with(".rule") && Path::new(text).is_file();
+        let read = || Source::open(Some(Path::new(text)))?.into_text(MAX_RULE_BYTES as u64);
+        let rule = is_file.then(read).and_then(Result::ok).unwrap_or_else(|| text.clone());
+        let flags =
+            set.iter().map(|setting| format!("--set {setting}")).chain(misere.then(|| "--misere".into()));
+        flags.chain([rule]).collect::<Vec<_>>().join("\n")
+    }
+}
+
+impl From<LanguageFlag> for Language {
+    fn from(flag: LanguageFlag) -> Self {
+        match flag {
+            LanguageFlag::Cpp => Self::Cpp,
+            LanguageFlag::Python => Self::Python,
+            LanguageFlag::Rust => Self::Rust,
+        }
+    }
+}
+
+fn as_json(law: &grundy::Law, code: Option<String>) -> Value {
+    let mut object = json!({
+        "kind": law.kind(),
+        "proved": law.is_proved(),
+        "checked_to": law.checked_to().map_or("0".into(), ToString::to_string),
+        "formula": law.to_string(),
+    });
+    if let Some(Period { preperiod, period, saltus, .. }) = law.period() {
+        let saltus: Vec<String> = saltus.iter().map(ToString::to_string).collect();
+        object["preperiod"] = preperiod.to_string().into();
+        object["period"] = period.to_string().into();
+        object["saltus"] = if let [only] = &saltus[..] { only.as_str().into() } else { Value::Null };
+        if saltus.len() > 1 {
+            object["saltus_by_residue"] = saltus.into();
+        }
+    }
+    if let Some(code) = code {
+        object["code"] = code.into();
+    }
+    object
+}
+
+/// One case of the formula a line, then what its names mean, then how sure it is.
+fn as_text(law: &grundy::Law) -> String {
+    let formula = law
+        .to_string()
+        .replace("; else ", "\n    else ")
+        .replace(". Here ", "\nwhere ")
+        .replace("; from heap", "\nfrom heap");
+    let mut lines = vec![formula];
+    if let Some(Period { preperiod, period, saltus, .. }) = law.period() {
+        let saltus = match &saltus[..] {
+            [only] if only.is_zero() => String::new(),
+            [only] => format!(", saltus {only}"),
+            _ => ", with a saltus for each residue".into(),
+        };
+        lines.push(format!("Period {period}, preperiod {preperiod}{saltus}."));
+    }
+    if !law.has_values() {
+        lines.push("This law gives no nim-values: it answers one component, not a sum.".into());
+    }
+    lines.push(law.standing());
+    wrapped(&lines.join("\n"))
 }

@@ -1,6 +1,16 @@
-//! Laws that a game can prove of itself.
+//! Laws that a game can prove of itself, and what they become once they no longer need the game.
 
-use crate::number::Natural;
+use dashu_int::ops::Gcd;
+
+use super::formula::{Case, Expr, Formula, Helper, N, Relation, Search, WIN};
+use super::{Body, Law, Period, Periodic, Subject, Value, abridged, source};
+use crate::budget::Budget;
+use crate::error::{Error, ErrorKind, Result};
+use crate::number::{Natural, brief};
+use crate::position::State;
+use crate::table::Table;
+
+const WORK_PER_TERM: u64 = 150;
 
 /// A proved law.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,4 +25,157 @@ pub(crate) enum Proof {
     NonMultiples { divisors: Vec<Natural> },
     /// A theorem on tuples, in words.
     Stated { kind: &'static str, formula: String },
+}
+
+#[derive(Debug)]
+pub(super) enum Proved {
+    Period { values: Periodic, theorem: &'static str },
+    TakeRange { least: Natural, period: Natural },
+    NonMultiples { divisors: Vec<Natural>, period: Natural, saltus: Natural },
+    Stated { kind: &'static str, formula: String },
+}
+
+impl Proof {
+    /// The last heap whose value [`Self::into_law`] needs.
+    pub(crate) fn last_needed(&self) -> Option<u64> {
+        match *self {
+            Self::Period { preperiod, period, .. } => Some(preperiod + period - 1),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn into_law(
+        self,
+        table: Option<&Table<'_>>,
+        subject: Subject,
+        budget: &Budget,
+    ) -> Result<Law> {
+        let mut checked = None;
+        let proved = match self {
+            Self::Period { preperiod, period, saltus, checked_to, theorem } => {
+                checked = (checked_to > 0).then(|| State::heap(checked_to));
+                let cells = || {
+                    table
+                        .into_iter()
+                        .flat_map(Table::values)
+                        .map(|value| value.map_or(WIN as i64, |value| value as i64))
+                };
+                let values = Periodic::new(preperiod as usize, period as usize, vec![saltus], cells, budget)?;
+                Proved::Period { values, theorem }
+            }
+            // The zeros of a turn are consecutive and not all of it, so no shorter period exists.
+            Self::TakeRange { least, most } => Proved::TakeRange { period: &least + most, least },
+            // The multiples of numbers that do not divide each other repeat no sooner than their lcm.
+            Self::NonMultiples { divisors } => {
+                let period = divisors.iter().fold(Natural::ONE, |multiple, divisor| lcm(&multiple, divisor));
+                let saltus = count_non_multiples(&period, &divisors, budget)?;
+                Proved::NonMultiples { divisors, period, saltus }
+            }
+            Self::Stated { kind, formula } => Proved::Stated { kind, formula },
+        };
+        Ok(Law { body: Body::Proved(proved, subject), checked_to: checked })
+    }
+}
+
+impl Proved {
+    pub(super) fn period(&self) -> Option<Period> {
+        let (preperiod, period, saltus) = match self {
+            Self::Period { values, .. } => return Some(values.period()),
+            Self::TakeRange { period, .. } => (false, period, Natural::ZERO),
+            Self::NonMultiples { divisors, period, saltus } => (!divisors.is_empty(), period, saltus.clone()),
+            Self::Stated { .. } => return None,
+        };
+        Some(Period { preperiod: preperiod.into(), period: period.clone(), saltus: vec![saltus] })
+    }
+
+    pub(super) fn value(&self, heap: &Natural, budget: &Budget) -> Result<Option<Value>> {
+        Ok(match self {
+            Self::Period { values, .. } => values.value(heap),
+            Self::TakeRange { least, period } => Some(Value::Nim(heap % period / least)),
+            Self::NonMultiples { divisors, .. } => {
+                let wins = !heap.is_zero() && divisors.iter().any(|divisor| (heap % divisor).is_zero());
+                Some(if wins { Value::Win } else { Value::Nim(count_non_multiples(heap, divisors, budget)?) })
+            }
+            Self::Stated { .. } => None,
+        })
+    }
+
+    pub(super) fn words(&self, subject: Subject) -> String {
+        match self {
+            Self::Period { values, .. } => values.words(subject),
+            Self::TakeRange { least, period } => {
+                let over = if least.is_one() { String::new() } else { format!(" / {}", brief(least)) };
+                format!("g(n) = n % {}{over}", brief(period))
+            }
+            Self::NonMultiples { divisors, .. } => format!(
+                "g(n) = win if n > 0 and one of [{}] divides n; else the count of the numbers in 1..n that none \
+                 of them divides",
+                abridged(divisors.iter().map(brief))
+            ),
+            Self::Stated { formula, .. } => formula.clone(),
+        }
+    }
+
+    /// A formula that is right for heaps of 64 bits.
+    pub(super) fn formula(&self) -> Result<Formula> {
+        let word = |number: &Natural| u64::try_from(number).ok().map(i128::from);
+        let value = match self {
+            Self::Period { values, .. } if values.len() <= source::MOST_ITEMS => return Ok(values.formula()),
+            Self::Period { values, .. } => return Err(source::too_long(values.len() as u64)),
+            Self::TakeRange { least, period } => {
+                let place = word(period).map_or(N, |period| N % period);
+                word(least).map_or(0.into(), |least| place / least)
+            }
+            Self::NonMultiples { divisors, .. } => {
+                return Ok(non_multiples(divisors.iter().filter_map(word).collect()));
+            }
+            Self::Stated { .. } => return Err(only_stated()),
+        };
+        Ok(Formula::new(1, [Case::new([], value)]))
+    }
+}
+
+pub(super) fn only_stated() -> Error {
+    Error::new(ErrorKind::Unsolved, "this theorem is stated in words alone")
+        .with_help("solve positions of the game directly, or state the game as a rule")
+}
+
+fn lcm(a: &Natural, b: &Natural) -> Natural {
+    a / a.gcd(b) * b
+}
+
+/// Legendre's sieve. The multiples of a divisor d that no earlier divisor e divides are d times
+/// the numbers that no e / gcd(e, d) divides.
+fn count_non_multiples(last: &Natural, divisors: &[Natural], budget: &Budget) -> Result<Natural> {
+    if divisors.iter().any(Natural::is_one) {
+        return Ok(Natural::ZERO);
+    }
+    let mut count = last.clone();
+    for (place, divisor) in divisors.iter().enumerate().filter(|(_, divisor)| *divisor <= last) {
+        budget.spend(WORK_PER_TERM * (place + last.as_words().len()) as u64)?;
+        let earlier: Vec<Natural> =
+            divisors[..place].iter().map(|other| other / other.gcd(divisor)).collect();
+        count -= count_non_multiples(&(last / divisor), &earlier, budget)?;
+    }
+    Ok(count)
+}
+
+/// By inclusion and exclusion: `count(a, b, c)` counts the multiples of c up to a that no divisor
+/// from the b-th on divides.
+fn non_multiples(divisors: Vec<i128>) -> Formula {
+    let [last, place, step] = [0, 1, 2].map(Expr::Field);
+    let divisor = place.clone().search(Search::Index, divisors.clone());
+    let common = step.clone() / Expr::call(Helper::Gcd, [step.clone(), divisor.clone()]) * divisor;
+    let without = |step: Expr| Expr::recur([last.clone(), place.clone() + 1, step]);
+    let count = [
+        Case::new([step.clone().is(Relation::Above, last.clone())], 0),
+        Case::new([place.clone().is(Relation::Equal, divisors.len() as i128)], last.clone() / step.clone()),
+        Case::new([], without(step) - without(common)),
+    ];
+    let count =
+        if divisors.is_empty() { N } else { Formula::new(3, count).applied(&[N, 0.into(), 1.into()]) };
+    let wins = divisors.iter().map(|&divisor| Case::new([(N % divisor).is(Relation::Equal, 0)], WIN));
+    let cases =
+        [Case::new([N.is(Relation::Equal, 0)], 0)].into_iter().chain(wins).chain([Case::new([], count)]);
+    Formula::new(1, cases.collect::<Vec<_>>())
 }

@@ -8,8 +8,8 @@ use crate::theory::{Coverage, Flow, Line, Sighting, Step, stopped};
 
 /// The most work for one state.
 const MOST_WORK: u64 = 50_000_000;
-/// The most values of a loop that are tried, by how many long loops lie around and inside it.
-const SAMPLE_SIZES: [i128; 3] = [4096, 96, 12];
+/// About what one value of a sampled loop costs, with what the visitor does for it.
+const WORK_PER_SAMPLE: u64 = 600;
 /// The most states in a result that is shown.
 const LONGEST_RESULT: u128 = 4096;
 
@@ -19,7 +19,9 @@ pub(super) fn of(
     budget: &Budget,
     visit: &mut dyn FnMut(Sighting<'_>) -> Flow,
 ) -> Result<Coverage> {
-    let mut surveyor = Surveyor { width: source.fields(), budget, visit, coverage: Coverage::Complete };
+    let samples = (budget.left().min(MOST_WORK) / WORK_PER_SAMPLE) as f64;
+    let mut surveyor =
+        Surveyor { width: source.fields(), budget, visit, coverage: Coverage::Complete, samples };
     let is_own_limit = budget.left() > MOST_WORK;
     match stopped(budget.limited(MOST_WORK, || source.each_afresh(state, budget, &mut surveyor))) {
         Ok(false) => Ok(surveyor.coverage),
@@ -33,6 +35,8 @@ struct Surveyor<'a> {
     budget: &'a Budget,
     visit: &'a mut dyn FnMut(Sighting<'_>) -> Flow,
     coverage: Coverage,
+    /// How many moves of one kind the work allows. Nested loops share them.
+    samples: f64,
 }
 
 impl Sink for Surveyor<'_> {
@@ -54,7 +58,7 @@ impl Sink for Surveyor<'_> {
 
     /// A third of the sample at each end, and a third spread between them.
     fn sample(&mut self, first: i128, last: i128, other_loops: usize) -> Option<Vec<i128>> {
-        let third = SAMPLE_SIZES[other_loops.min(SAMPLE_SIZES.len() - 1)] / 3;
+        let third = (self.samples.powf(1.0 / (other_loops + 1) as f64) as i128 / 3).max(1);
         if last < first || last.abs_diff(first) <= 3 * third as u128 {
             return None;
         }

@@ -142,7 +142,7 @@ impl Solver {
 
     fn find_twin(&mut self) {
         if self.twin.is_none() {
-            self.twin = self.game.theory.misere_twin().map(|twin| (twin, Guesser::default()));
+            self.twin = self.game.theory.misere_twin().map(|twin| (twin, Guesser::for_misere_twin()));
         }
     }
 

@@ -23,6 +23,20 @@ pub(crate) struct Line {
     pub(crate) count: u128,
 }
 
+impl Line {
+    /// The line of one move.
+    pub(crate) fn single(result: Vec<i128>) -> Self {
+        Self { stride: vec![0; result.len()], start: result, count: 1 }
+    }
+
+    /// The fields of the result of move `step`.
+    pub(crate) fn at(&self, step: u128) -> Vec<i128> {
+        let mut fields = self.start.clone();
+        fields.iter_mut().zip(&self.stride).for_each(|(field, stride)| *field += stride * step as i128);
+        fields
+    }
+}
+
 /// Whether a survey showed every move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Coverage {

@@ -1,0 +1,60 @@
+//! Conditions on a heap written greedily as a sum of Fibonacci numbers, or of their kin.
+//!
+//! Where a take may be at most k times the one before, the mover wins just when the least term is
+//! within the limit. For k = 2 the terms are the Fibonacci numbers, and for k = 1 the powers of two.
+
+use super::arithmetic::plain;
+use super::runs::REACH;
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::law::formula::{Expr, Formula, N, Relation, Search};
+use crate::law::learn::learn;
+use crate::law::sample::Sample;
+
+const MOST_FACTOR: i128 = 24;
+
+pub(super) fn fit(sample: &Sample, budget: &Budget) -> Result<Option<Formula>> {
+    let mut vocabulary = plain(sample.fields());
+    if sample.fields() == 1 {
+        for heap in [N, N + 1] {
+            let least = heap.clone().search(Search::LeastTerm, terms(2));
+            let rank = least.clone().search(Search::Rank, terms(2));
+            vocabulary.terms.extend([rank.clone() % 2, rank, least.clone()]);
+            vocabulary.tests.push(least.is(Relation::Equal, heap));
+        }
+        return learn(sample, vocabulary, budget);
+    }
+    let (plain_tests, side) = (vocabulary.tests.len(), sample.fit_side() as i128);
+    for (factor, heap) in (1..=MOST_FACTOR).flat_map(|factor| [(factor, 0), (factor, 1)]) {
+        budget.spend(20_000)?;
+        // The other field is the limit itself, or else the last take.
+        for scale in [1, factor] {
+            let lost = |size: i128| {
+                let mut state = [(size - 1) / scale; 2];
+                state[heap] = size;
+                sample.at(&state) == 0
+            };
+            if terms(factor).into_iter().take_while(|&term| term < side).skip(2).all(lost) {
+                let least = Expr::Field(heap).search(Search::LeastTerm, terms(factor));
+                vocabulary.tests.push(least.is(Relation::AtMost, Expr::Field(1 - heap) * scale));
+            }
+        }
+    }
+    if vocabulary.tests.len() == plain_tests {
+        return Ok(None);
+    }
+    learn(sample, vocabulary, budget)
+}
+
+/// Each term is the one before plus the least term that is at least 1/`factor` of it.
+fn terms(factor: i128) -> Vec<i128> {
+    let (mut terms, mut last, mut small) = (vec![1], 1, 0);
+    while last < REACH {
+        while factor * terms[small] < last {
+            small += 1;
+        }
+        last += terms[small];
+        terms.push(last);
+    }
+    terms
+}

@@ -1,0 +1,49 @@
+//! A set of the states that a law is being fitted to, one bit each.
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Rows(Vec<u64>);
+
+impl Rows {
+    pub(super) fn of(members: impl ExactSizeIterator<Item = bool>) -> Self {
+        let mut words = vec![0; members.len().div_ceil(64)];
+        members.enumerate().for_each(|(row, member)| words[row / 64] |= u64::from(member) << (row % 64));
+        Self(words)
+    }
+
+    pub(super) fn words(&self) -> usize {
+        self.0.len()
+    }
+
+    pub(super) fn members(&self) -> impl Iterator<Item = usize> {
+        (0..64 * self.0.len()).filter(|row| self.0[row / 64] >> (row % 64) & 1 == 1)
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.common(self)
+    }
+
+    /// How many rows are in both.
+    pub(super) fn common(&self, other: &Self) -> usize {
+        self.pairs(other).map(|(a, b)| (a & b).count_ones() as usize).sum()
+    }
+
+    pub(super) fn and(&self, other: &Self) -> Self {
+        Self(self.pairs(other).map(|(a, b)| a & b).collect())
+    }
+
+    pub(super) fn without(&self, other: &Self) -> Self {
+        Self(self.pairs(other).map(|(a, b)| a & !b).collect())
+    }
+
+    pub(super) fn is_within(&self, other: &Self) -> bool {
+        self.pairs(other).all(|(a, b)| a & !b == 0)
+    }
+
+    pub(super) fn is_apart_from(&self, other: &Self) -> bool {
+        self.pairs(other).all(|(a, b)| a & b == 0)
+    }
+
+    fn pairs<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (u64, u64)> + 'a {
+        self.0.iter().copied().zip(other.0.iter().copied())
+    }
+}

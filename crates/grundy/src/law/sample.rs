@@ -1,0 +1,210 @@
+//! The values that a law is fitted to, and the test of a formula against all of them.
+
+use super::Subject;
+use super::formula::{Case, Evaluator, Expr, Formula, Relation, UNDEFINED};
+use crate::budget::{Budget, Metered};
+use crate::error::Result;
+use crate::table::Table;
+
+const WORK_PER_COPY: u64 = 4;
+
+/// The values of all states below `sides`, in lexicographic order, with `WIN` and `UNDEFINED` among them.
+#[derive(Debug)]
+pub(crate) struct Sample {
+    sides: Vec<usize>,
+    cells: Metered<i64>,
+    subject: Subject,
+    /// Further tables of the same game, each long in one field and short in the others.
+    strips: Vec<Sample>,
+}
+
+impl Sample {
+    pub(crate) fn of(table: &Table<'_>, budget: &Budget) -> Result<Self> {
+        let mut sample = Self::blank(table.last().iter().map(|&last| last as usize + 1).collect(), budget)?;
+        // A table marks a win with all bits set, which as a signed number is `WIN`.
+        table.read(0, bytemuck::cast_slice_mut(&mut sample.cells));
+        Ok(sample)
+    }
+
+    pub(crate) fn from_fn(
+        sides: &[usize],
+        budget: &Budget,
+        mut cell: impl FnMut(&[i128]) -> Result<i128>,
+    ) -> Result<Self> {
+        let mut sample = Self::blank(sides.to_vec(), budget)?;
+        let mut state = vec![0; sides.len()];
+        for slot in sample.cells.iter_mut() {
+            *slot = cell(&state)? as i64;
+            advance(&mut state, sides);
+        }
+        Ok(sample)
+    }
+
+    fn blank(sides: Vec<usize>, budget: &Budget) -> Result<Self> {
+        let len = sides.iter().fold(1usize, |len, &side| len.saturating_mul(side));
+        budget.spend(WORK_PER_COPY.saturating_mul(len as u64))?;
+        let cells = Metered::zeroed(len, "the search for a law", budget)?;
+        Ok(Self { sides, cells, subject: Subject::Values, strips: Vec::new() })
+    }
+
+    pub(crate) fn add_strip(&mut self, strip: Self) {
+        self.strips.push(strip);
+    }
+
+    /// The same states, with 1 for every won state.
+    pub(crate) fn outcomes(mut self) -> Self {
+        for cell in self.cells.iter_mut().filter(|cell| i128::from(**cell) != UNDEFINED) {
+            *cell = (*cell != 0).into();
+        }
+        let strips = self.strips.into_iter().map(Self::outcomes).collect();
+        Self { subject: Subject::Outcomes, strips, ..self }
+    }
+
+    /// A table of other coordinates, whose cell at each state is this one's at `place(state)`.
+    pub(super) fn view(
+        &self,
+        sides: &[usize],
+        budget: &Budget,
+        place: impl Fn(&[i128], &mut [i128]),
+    ) -> Result<Self> {
+        let mut source = vec![0; self.fields()];
+        let view = Self::from_fn(sides, budget, |state| {
+            place(state, &mut source);
+            Ok(self.at(&source))
+        })?;
+        Ok(Self { subject: self.subject, ..view })
+    }
+
+    /// The states in which only `field` is not zero, as far as any strip has them.
+    pub(super) fn axis(&self, field: usize, budget: &Budget) -> Result<Self> {
+        let longest =
+            self.strips.iter().fold(self, |a, b| if b.sides[field] > a.sides[field] { b } else { a });
+        longest.view(&[longest.sides[field]], budget, |state, source| source[field] = state[0])
+    }
+
+    pub(crate) fn subject(&self) -> Subject {
+        self.subject
+    }
+
+    pub(crate) fn fields(&self) -> usize {
+        self.sides.len()
+    }
+
+    pub(crate) fn sides(&self) -> &[usize] {
+        &self.sides
+    }
+
+    pub(crate) fn cells(&self) -> &[i64] {
+        &self.cells
+    }
+
+    /// The value of a state within the sides.
+    pub(crate) fn at(&self, state: &[i128]) -> i128 {
+        self.cells
+            [self.sides.iter().zip(state).fold(0, |index, (side, &field)| index * side + field as usize)]
+        .into()
+    }
+
+    /// The side of the corner from which a law may be drawn: an eighth of the table or less.
+    pub(crate) fn fit_side(&self) -> usize {
+        let share = [8, 3].get(self.fields() - 1).unwrap_or(&2);
+        self.sides.iter().min().map_or(0, |side| side / share)
+    }
+
+    /// Whether `formula` gives every value, of the strips too.
+    pub(crate) fn agrees(&self, formula: &Formula, budget: &Budget) -> Result<bool> {
+        for sample in std::iter::once(self).chain(&self.strips) {
+            let evaluator = sample.evaluator(budget);
+            let mut state = vec![0; self.fields()];
+            for &cell in sample.cells.iter() {
+                if i128::from(cell) != UNDEFINED && evaluator.value(formula, &state)? != Some(cell.into()) {
+                    return Ok(false);
+                }
+                advance(&mut state, &sample.sides);
+            }
+        }
+        Ok(true)
+    }
+
+    fn evaluator<'a>(&'a self, budget: &'a Budget) -> Evaluator<'a> {
+        Evaluator::new(budget).knowing(&self.cells)
+    }
+
+    /// `formula` with its exceptions among the states below `corner` in every field listed first, if
+    /// it then gives every value, and each of its cases is borne out where it was not fitted.
+    pub(super) fn confirm(
+        &self,
+        formula: Formula,
+        corner: usize,
+        budget: &Budget,
+    ) -> Result<Option<Formula>> {
+        let corner = corner.min(self.fit_side());
+        let mut cases = self.exceptions(&formula, corner, budget)?;
+        cases.extend(formula.cases.iter().cloned());
+        let mended = Formula::new(self.fields(), cases);
+        Ok((self.agrees(&mended, budget)? && self.tests_every_case(&formula, budget)?).then_some(mended))
+    }
+
+    fn exceptions(&self, formula: &Formula, corner: usize, budget: &Budget) -> Result<Vec<Case>> {
+        let mut wrong = Vec::new();
+        for state in states(&vec![corner; self.fields()]) {
+            let value = self.at(&state);
+            if value != UNDEFINED && self.evaluator(budget).value(formula, &state)? != Some(value) {
+                wrong.push(state);
+            }
+        }
+        let fields = || (0..self.fields()).map(Expr::Field);
+        let side = wrong.iter().flatten().max().map_or(0, |&field| field + 1);
+        let head: Vec<i128> =
+            states(&vec![side as usize; self.fields()]).map(|state| self.at(&state)).collect();
+        if wrong.len() > 2 || (wrong.len() == 2 && head.iter().all(|&value| value == head[0])) {
+            let index = fields().fold(Expr::Number(0), |index, field| index * side + field);
+            let within: Vec<_> = fields().map(|field| field.is(Relation::Below, side)).collect();
+            return Ok(vec![Case::new(within, index.index_into(head))]);
+        }
+        let alone = |state: &Vec<i128>| {
+            let here: Vec<_> =
+                fields().zip(state).map(|(field, &at)| field.is(Relation::Equal, at)).collect();
+            Case::new(here, self.at(state))
+        };
+        Ok(wrong.iter().map(alone).collect())
+    }
+
+    /// A case that never applies outside the fitted corner is an untested claim about large states.
+    fn tests_every_case(&self, formula: &Formula, budget: &Budget) -> Result<bool> {
+        let mut untested: Vec<usize> = (0..formula.cases.len()).collect();
+        let (mut state, fitted) = (vec![0; self.fields()], self.fit_side() as i128);
+        for _ in 0..self.cells.len() {
+            if state.iter().any(|&field| field >= fitted) {
+                let case = self.evaluator(budget).case(formula, &state)?;
+                untested.retain(|&place| Some(place) != case);
+                if untested.is_empty() {
+                    return Ok(true);
+                }
+            }
+            advance(&mut state, &self.sides);
+        }
+        Ok(false)
+    }
+}
+
+/// Steps to the next state below `sides`, and from the last to the first.
+fn advance(state: &mut [i128], sides: &[usize]) {
+    for (field, &side) in state.iter_mut().zip(sides).rev() {
+        *field += 1;
+        if *field < side as i128 {
+            return;
+        }
+        *field = 0;
+    }
+}
+
+/// Every state below `sides`, in lexicographic order.
+pub(crate) fn states(sides: &[usize]) -> impl Iterator<Item = Vec<i128>> + use<> {
+    let (mut next, sides) = (vec![0; sides.len()], sides.to_vec());
+    (0..sides.iter().product()).map(move |_: usize| {
+        let state = next.clone();
+        advance(&mut next, &sides);
+        state
+    })
+}

@@ -1,0 +1,351 @@
+//! A formula as a self-contained function of unsigned 64-bit numbers.
+//!
+//! Where a step could pass 64 bits, the work is done in 128 behind a 64-bit front. A call of the
+//! function itself in last place becomes a loop, so no depth of it overflows a stack.
+
+use std::collections::BTreeSet;
+
+use super::Language::{self, Cpp, Python, Rust};
+use super::helpers::{Text, needs};
+use super::print::{Printer, Within, list_name, part_name};
+use crate::budget::Budget;
+use crate::error::{Error, ErrorKind, Result};
+use crate::law::Subject;
+use crate::law::formula::{Bounds, Case, Expr, Formula, List, Operator, Relation, Search, Span, Test};
+
+/// Judges take 64 KiB of source, and an item takes three characters or more.
+pub(in crate::law) const MOST_ITEMS: usize = 20_000;
+
+const WORD: i128 = u64::MAX as i128;
+
+/// The code, and what its user should know of it.
+pub(in crate::law) fn code(
+    formula: &Formula,
+    subject: Subject,
+    language: Language,
+) -> Result<(String, Vec<String>)> {
+    let budget = Budget::new();
+    let wide = language != Python && overflows(formula, &Bounds::shallow(&budget))?;
+    let mut writer =
+        Writer { printer: Printer::new(Some(language), integer(language, wide)), language, wide };
+    let name = if subject == Subject::Values { "grundy" } else { "wins" };
+    let behind_front = wide || (subject == Subject::Outcomes && formula.recurs());
+    let mut functions = match behind_front {
+        true => vec![
+            writer.front(name, formula.fields, subject),
+            writer.function("law", formula, Subject::Values)?,
+        ],
+        false => vec![writer.function(name, formula, subject)?],
+    };
+    let mut written = 0;
+    while let Some(part) = writer.printer.parts.get(written).cloned() {
+        functions.push(writer.function(&part_name(written), &part, Subject::Values)?);
+        written += 1;
+    }
+    functions.reverse();
+    let lists = writer.lists()?;
+    let blocks = [writer.preamble(&functions), lists].into_iter().chain(writer.helpers()).chain(functions);
+    let gap = if language == Python { "\n\n" } else { "\n" };
+    let code = blocks.filter(|block| !block.is_empty()).collect::<Vec<_>>().join(gap);
+    Ok((code, writer.cautions(formula, subject, &budget)?))
+}
+
+fn integer(language: Language, wide: bool) -> &'static str {
+    match (language, wide) {
+        (Rust, false) => "u64",
+        (Rust, true) => "u128",
+        (_, false) => "unsigned long long",
+        (_, true) => "unsigned __int128",
+    }
+}
+
+fn all_words(formula: &Formula) -> Vec<Span> {
+    vec![Span::new(0, WORD); formula.fields]
+}
+
+/// Whether some step can pass 64 bits although the value does not.
+fn overflows(formula: &Formula, bounds: &Bounds<'_>) -> Result<bool> {
+    let mut steps = Vec::new();
+    for case in &formula.cases {
+        case.when
+            .iter()
+            .flat_map(|test| [&test.left, &test.right])
+            .for_each(|side| side.walk(&mut |step| steps.push(step)));
+        inner_steps(&case.value, &mut steps);
+    }
+    for step in steps {
+        let passes = match step {
+            Expr::Apply(part, _) => overflows(part, bounds)?,
+            Expr::Binary(Operator::Add | Operator::Mul, _) | Expr::Call(..) => {
+                bounds.expr(step, formula, &all_words(formula))?.high > WORD
+            }
+            _ => false,
+        };
+        if passes {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// The steps of a value but for its last sums and products, which are no larger than the value.
+fn inner_steps<'a>(value: &'a Expr, steps: &mut Vec<&'a Expr>) {
+    match value {
+        Expr::Binary(Operator::Add | Operator::Mul, pair) => {
+            pair.iter().for_each(|side| inner_steps(side, steps))
+        }
+        _ => value.walk(&mut |step| steps.push(step)),
+    }
+}
+
+struct Writer {
+    printer: Printer,
+    language: Language,
+    wide: bool,
+}
+
+impl Writer {
+    /// The function around `body`, whose lines it indents.
+    fn frame(&self, name: &str, fields: &[String], types: [&str; 2], body: &[String]) -> String {
+        let [integer, result] = types;
+        let declared = fields.iter().map(|field| match self.language {
+            Cpp => format!("{integer} {field}").trim_end().to_owned(),
+            Python => field.clone(),
+            Rust => format!("{field}: {integer}"),
+        });
+        let fields = declared.collect::<Vec<_>>().join(", ");
+        let body: String = body.iter().map(|line| format!("    {line}\n")).collect();
+        match self.language {
+            Cpp => format!("{result} {name}({fields}) {{\n{body}}}\n"),
+            Python => format!("def {name}({fields}):\n{body}"),
+            Rust => {
+                let public = if matches!(name, "grundy" | "wins") { "pub " } else { "" };
+                format!("{public}fn {name}({fields}) -> {result} {{\n{body}}}\n")
+            }
+        }
+    }
+
+    /// The function that users call, in front of one named `law`.
+    fn front(&self, name: &str, fields: usize, subject: Subject) -> String {
+        let narrow = integer(self.language, false);
+        let fields: Vec<String> =
+            (0..fields).map(|index| Within { name, fields }.field(index).into()).collect();
+        let widen = if self.language == Rust && self.wide { ".into()" } else { "" };
+        let call = format!("law({}{widen})", fields.join(&format!("{widen}, ")));
+        let (value, result) = match (subject, self.language) {
+            (Subject::Outcomes, _) => (format!("{call} != 0"), "bool"),
+            (_, Rust) => (format!("{call} as u64"), narrow),
+            _ => (call, narrow),
+        };
+        self.frame(name, &fields, [narrow, result], &[self.exit(&value, true)])
+    }
+
+    fn exit(&self, value: &str, last: bool) -> String {
+        match self.language {
+            Rust if last => value.into(),
+            Python => format!("return {value}"),
+            _ => format!("return {value};"),
+        }
+    }
+
+    fn block(&self, head: &str, lines: Vec<String>) -> Vec<String> {
+        if let (Cpp, [only]) = (self.language, &lines[..]) {
+            return vec![format!("{head} {only}")];
+        }
+        let (open, close) = if self.language == Python { (":", None) } else { (" {", Some("}".into())) };
+        let lines = lines.into_iter().map(|line| format!("    {line}"));
+        [format!("{head}{open}")].into_iter().chain(lines).chain(close).collect()
+    }
+
+    fn function(&mut self, name: &str, formula: &Formula, subject: Subject) -> Result<String> {
+        let within = Within { name, fields: formula.fields };
+        let formula = &for_words(formula)?;
+        let loops = formula.cases.iter().any(|case| matches!(case.value, Expr::Recur(_)));
+        let (mut body, mut changed, mut used) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
+        for case in &formula.cases {
+            let last = case.when.is_empty();
+            let lines = match &case.value {
+                Expr::Recur(arguments) => self.step(arguments, within, last, &mut changed),
+                value => {
+                    let value = self.value(value, subject, within);
+                    vec![self.exit(&value, last && !loops)]
+                }
+            };
+            let tests = self.printer.tests(&case.when, within);
+            let head = if self.language == Cpp { format!("if ({tests})") } else { format!("if {tests}") };
+            body.extend(if last { lines } else { self.block(&head, lines) });
+        }
+        if formula.cases.last().is_none_or(|case| !case.when.is_empty()) {
+            body.push(self.pick(SILENCE).into());
+        }
+        if loops {
+            body = self.block(self.pick(["for (;;)", "while True", "loop"]), body);
+        }
+        formula
+            .walk(&mut |expr| used.extend(if let Expr::Field(index) = expr { Some(*index) } else { None }));
+        let fields = (0..formula.fields).map(|index| match (self.language, within.field(index)) {
+            (Cpp, _) if !used.contains(&index) => String::new(),
+            (Rust, field) if !used.contains(&index) => format!("_{field}"),
+            (Rust, field) if changed.contains(&index) => format!("mut {field}"),
+            (_, field) => field.into(),
+        });
+        let result = if subject == Subject::Values { self.printer.integer } else { "bool" };
+        Ok(self.frame(name, &fields.collect::<Vec<_>>(), [self.printer.integer, result], &body))
+    }
+
+    fn pick<'a>(&self, [cpp, python, rust]: [&'a str; 3]) -> &'a str {
+        match self.language {
+            Cpp => cpp,
+            Python => python,
+            Rust => rust,
+        }
+    }
+
+    fn value(&mut self, value: &Expr, subject: Subject, within: Within<'_>) -> String {
+        match (subject, value) {
+            (Subject::Values, _) => self.printer.expr(value, within),
+            (_, Expr::Number(0)) => self.pick(["false", "False", "false"]).into(),
+            (_, Expr::Number(_)) => self.pick(["true", "True", "true"]).into(),
+            _ => self.printer.tests(&[value.clone().is(Relation::Unequal, 0)], within),
+        }
+    }
+
+    /// Goes round the loop again. The fields change from the last to the first, so no argument
+    /// may read a field that comes after its own.
+    fn step(
+        &mut self,
+        to: &[Expr],
+        within: Within<'_>,
+        last: bool,
+        changed: &mut BTreeSet<usize>,
+    ) -> Vec<String> {
+        let end = self.pick([";", "", ";"]);
+        let mut lines = Vec::new();
+        for (index, value) in
+            to.iter().enumerate().rev().filter(|&(index, value)| *value != Expr::Field(index))
+        {
+            changed.insert(index);
+            lines.push(format!("{} = {}{end}", within.field(index), self.printer.expr(value, within)));
+        }
+        lines.extend((!last).then(|| format!("continue{end}")));
+        lines
+    }
+
+    fn lists(&mut self) -> Result<String> {
+        let lists = self.printer.lists.clone();
+        let count: usize = lists.iter().map(|(_, list)| in_reach(list).count()).sum();
+        if count > MOST_ITEMS {
+            return Err(too_long(count as u64));
+        }
+        Ok(lists
+            .iter()
+            .enumerate()
+            .map(|(place, (search, list))| self.list(&list_name(*search, place), list))
+            .collect())
+    }
+
+    fn list(&mut self, name: &str, list: &List) -> String {
+        const WIDTH: usize = 96;
+        let items: Vec<String> = in_reach(list).map(|item| self.printer.number(item)).collect();
+        let mut text = items.join(", ");
+        if text.len() > WIDTH / 2 {
+            let longest = items.iter().map(String::len).max().unwrap_or(0);
+            let rows = items.chunks(WIDTH / (longest + 2)).map(|row| format!("\n    {},", row.join(", ")));
+            text = rows.collect::<String>() + "\n";
+        }
+        let integer = self.printer.integer;
+        match self.language {
+            Cpp => format!("const {integer} {name}[] = {{{text}}};\n"),
+            Python => format!("{name} = [{text}]\n"),
+            Rust => format!("static {name}: [{integer}; {}] = [{text}];\n", items.len()),
+        }
+    }
+
+    fn texts(&self) -> Vec<&'static Text> {
+        let searches: BTreeSet<Search> = self.printer.lists.iter().map(|&(search, _)| search).collect();
+        needs(&self.printer.helpers, &searches)
+    }
+
+    fn helpers(&self) -> Vec<String> {
+        let texts = self.texts().into_iter();
+        texts.map(|text| self.pick(text.code).trim_start().replace("INT", self.printer.integer)).collect()
+    }
+
+    fn preamble(&self, functions: &[String]) -> String {
+        let code = [functions, &self.helpers()].concat().concat();
+        let integer = self.printer.integer;
+        let imports =
+            IMPORTS.iter().filter(|(language, sign, _)| *language == self.language && code.contains(sign));
+        let imports: BTreeSet<String> = imports.map(|(_, _, line)| format!("{line}\n")).collect();
+        let win = match self.language {
+            Cpp if self.printer.uses_win => format!("const {integer} WIN = ~0ULL;\n"),
+            Rust if self.printer.uses_win => format!("const WIN: {integer} = !0;\n"),
+            _ => String::new(),
+        };
+        imports.into_iter().collect::<String>() + &win
+    }
+
+    fn cautions(&self, formula: &Formula, subject: Subject, budget: &Budget) -> Result<Vec<String>> {
+        let mut cautions: Vec<&str> = self.texts().iter().filter_map(|text| text.caution).collect();
+        if subject == Subject::Outcomes {
+            cautions.push("It says whether the player to move wins one component alone, not a sum.");
+        } else if self.language != Python
+            && Bounds::shallow(budget).formula(formula, &all_words(formula))?.high > WORD
+            && !formula.recurs()
+        {
+            cautions.push("It is right wherever the value itself fits in 64 bits.");
+        }
+        if self.printer.uses_win {
+            cautions.push(self.pick([WINS_AT_ONCE, "A state that wins at once gives None.", WINS_AT_ONCE]));
+        }
+        Ok(cautions.into_iter().map(Into::into).collect())
+    }
+}
+
+const WINS_AT_ONCE: &str = "A state that wins at once gives WIN, which is 2^64 - 1.";
+
+const SILENCE: [&str; 3] = [
+    "std::abort();  // the law says nothing here",
+    "raise ValueError(\"the law says nothing here\")",
+    "panic!(\"the law says nothing here\");",
+];
+
+/// What code needs if it holds a word.
+const IMPORTS: [(Language, &str, &str); 9] = [
+    (Cpp, "std::min", "#include <algorithm>"),
+    (Cpp, "std::max", "#include <algorithm>"),
+    (Cpp, "std::upper_bound", "#include <algorithm>"),
+    (Cpp, "std::sort", "#include <algorithm>"),
+    (Cpp, "std::sqrt", "#include <cmath>"),
+    (Cpp, "std::abort", "#include <cstdlib>"),
+    (Cpp, "std::vector", "#include <vector>"),
+    (Python, "bisect.", "import bisect"),
+    (Python, "math.", "import math"),
+];
+
+pub(in crate::law) fn too_long(items: u64) -> Error {
+    let message = format!("this law needs a table of {items} values, which is too long to paste");
+    Error::new(ErrorKind::Unsolved, message).with_note(format!("emitted code holds at most {MOST_ITEMS}"))
+}
+
+/// Only rising lists go past 64 bits, and no 64-bit number reaches those items.
+fn in_reach(list: &List) -> impl Iterator<Item = i128> {
+    list.items.iter().copied().filter(|&item| item <= WORD)
+}
+
+/// `formula` without the tests that 64-bit numbers always pass, of which compilers warn.
+fn for_words(formula: &Formula) -> Result<Formula> {
+    let budget = Budget::new();
+    let (bounds, fields) = (Bounds::shallow(&budget), all_words(formula));
+    let mut cases = Vec::new();
+    for case in &formula.cases {
+        let verdicts = case.when.iter().map(|test| Ok((test, bounds.verdict(test, formula, &fields)?)));
+        let verdicts: Vec<(&Test, Option<bool>)> = verdicts.collect::<Result<_>>()?;
+        if verdicts.iter().all(|&(_, verdict)| verdict != Some(false)) {
+            let open = verdicts.into_iter().filter(|(_, verdict)| verdict.is_none());
+            cases.push(Case::new(open.map(|(test, _)| test.clone()).collect::<Vec<_>>(), case.value.clone()));
+        }
+    }
+    cases.truncate(cases.iter().position(|case| case.when.is_empty()).map_or(cases.len(), |last| last + 1));
+    Ok(Formula::new(formula.fields, cases))
+}

@@ -1,0 +1,140 @@
+//! Tests a law against the rule at states far beyond the table.
+//!
+//! A state's value must differ from those of all its options, and where every move is in sight,
+//! each smaller value must be among them. A check that runs out of work has found no fault.
+
+use super::options::{Lens, Options, is_short, landing_places, within};
+use crate::error::{ErrorKind, Result};
+use crate::law::Subject;
+use crate::law::formula::{Evaluator, WIN};
+use crate::theory::{Halt, Line, Moves};
+
+/// What a check has to say.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Finding {
+    /// The rule contradicts the law.
+    Broken,
+    /// The law holds as far as could be seen, with a move to a result worth 0 if one was met.
+    Holds(Option<Vec<i128>>),
+    /// The law or the rule does not reach the state.
+    Untested,
+}
+
+/// Whether a value is among those of a state's options.
+enum Presence {
+    At(Vec<i128>),
+    Absent,
+    Unknown,
+}
+
+pub(super) fn check(lens: Lens<'_>, moves: &dyn Moves, state: &[i128], work: u64) -> Result<Finding> {
+    match within(work, lens.budget, || examine(lens, moves, state, work)) {
+        // The rule itself may overflow at a state that nobody asked about.
+        Err(error) if error.kind() == ErrorKind::Invalid => Ok(Finding::Untested),
+        finding => Ok(finding?.unwrap_or(Finding::Untested)),
+    }
+}
+
+fn examine(lens: Lens<'_>, moves: &dyn Moves, state: &[i128], work: u64) -> Result<Finding> {
+    let Some(value) = lens.state(state)? else {
+        // A case that applies and then fails, as by an index past its list, is a fault of the law.
+        let applies = Evaluator::new(lens.budget).case(&lens.fit.formula, state)?.is_some();
+        let is_word = state.iter().all(|&field| field < 1 << 62);
+        return Ok(if applies && is_word && lens.fit.kind != "slices" {
+            Finding::Broken
+        } else {
+            Finding::Untested
+        });
+    };
+    let options = Options::of(moves, state, work / 4, lens.budget)?;
+    let of_outcomes = lens.fit.subject == Subject::Outcomes;
+    let verdict = |holds: bool| if holds { Finding::Holds(None) } else { Finding::Broken };
+    if options.wins_at_once || value == WIN {
+        let agrees = value == if of_outcomes { 1 } else { WIN };
+        return Ok(verdict(agrees && (options.wins_at_once || !options.complete)));
+    }
+    if options.complete && options.lines.is_empty() {
+        return Ok(verdict(value == lens.empty));
+    }
+    let seen = Seen::of(lens, &options, (work / 40_000).clamp(1, 256).into())?;
+    if !(of_outcomes && value == 1) && matches!(seen.find(value, work / 5)?, Presence::At(_)) {
+        return Ok(Finding::Broken);
+    }
+    let mut to_zero = None;
+    for smaller in smaller_values(value) {
+        match seen.find(smaller, work / if smaller == 0 { 5 } else { 25 })? {
+            Presence::At(result) if smaller == 0 => to_zero = Some(result),
+            Presence::Absent => return Ok(Finding::Broken),
+            _ => {}
+        }
+    }
+    Ok(Finding::Holds(to_zero))
+}
+
+/// All the values below `value` if they are few, and otherwise a spread of them.
+fn smaller_values(value: i128) -> Vec<i128> {
+    const FEW: i128 = 64;
+    if value <= FEW {
+        (0..value).collect()
+    } else {
+        vec![0, value - 1, value - 2, value / 2, value / 3 * 2, 1]
+    }
+}
+
+/// The options that have been valued one by one, and the lines that were too long for that.
+struct Seen<'a> {
+    lens: Lens<'a>,
+    valued: Vec<(i128, &'a Line, u128)>,
+    long: Vec<&'a Line>,
+    /// Whether those two hold every option.
+    complete: bool,
+}
+
+impl<'a> Seen<'a> {
+    fn of(lens: Lens<'a>, options: &'a Options, ends: u128) -> Result<Self> {
+        let ends = ends.div_ceil(options.lines.len().max(1).isqrt() as u128);
+        let mut seen = Self { lens, valued: Vec::new(), long: Vec::new(), complete: options.complete };
+        let value_all = || {
+            for line in &options.lines {
+                seen.long.extend((!is_short(line, ends)).then_some(line));
+                for step in landing_places(line, ends) {
+                    let value = lens.result(&line.at(step))?;
+                    seen.complete &= value.is_some();
+                    seen.valued.extend(value.map(|value| (value, line, step)));
+                }
+            }
+            Ok(())
+        };
+        let finished = within(lens.budget.left() / 2, lens.budget, value_all)?.is_some();
+        seen.complete &= finished;
+        Ok(seen)
+    }
+
+    fn find(&self, target: i128, work: u64) -> Result<Presence> {
+        /// No search of a long line ends on less.
+        const LEAST_WORK: u64 = 5000;
+        if let Some((_, line, step)) = self.valued.iter().find(|&&(value, ..)| value == target) {
+            return Ok(Presence::At(line.at(*step)));
+        }
+        let (budget, share) = (self.lens.budget, work / self.long.len().max(1) as u64);
+        let mut absent = self.complete && (self.long.is_empty() || share >= LEAST_WORK);
+        for line in self.long.iter().filter(|_| share >= LEAST_WORK) {
+            let mut found = None;
+            let search = || {
+                let mut keep = |result: &[i128]| {
+                    found = Some(result.to_vec());
+                    Err(Halt::Enough)
+                };
+                match self.lens.search(line, target, &mut keep) {
+                    Err(Halt::Failed(error)) => Err(error),
+                    certain => Ok(certain.unwrap_or(false)),
+                }
+            };
+            absent &= within(share, budget, search)? == Some(true);
+            if let Some(result) = found {
+                return Ok(Presence::At(result));
+            }
+        }
+        Ok(if absent { Presence::Absent } else { Presence::Unknown })
+    }
+}

@@ -1,0 +1,259 @@
+//! Falling back on a guessed law where nothing exact reaches.
+//!
+//! An exact answer comes first wherever the budget could pay for one. A law is sought (`search`) in
+//! a table of some `window` of the states, tried at large states (`probe`), and checked once more at
+//! each state that it is asked about (`check`). `Guess` then stands in for the game's theory.
+
+mod bisect;
+mod check;
+mod options;
+mod probe;
+mod progression;
+mod reach;
+mod search;
+mod theory;
+mod window;
+
+pub(super) use search::{Search, Stage, Wanted};
+pub(super) use window::Window;
+
+use super::{Answer, Solver};
+use crate::budget::Budget;
+use crate::error::{Error, ErrorKind, Result};
+use crate::law::{Law, small_fields};
+use crate::position::{Part, Parts, Shape, State};
+use crate::theory::{Basis, Theory};
+use options::within;
+use theory::Guess;
+
+/// The work of a first exact try, which most questions need no more than.
+const GLANCE: u64 = 30_000_000;
+
+/// What has been learnt about one theory's law, kept from question to question.
+#[derive(Default)]
+pub(super) struct Guesser {
+    search: Search,
+    laws: Vec<Law>,
+    /// The law that the last answer rested on.
+    used: Option<usize>,
+    /// How many states have been checked against the rule.
+    checks: u64,
+}
+
+/// What bears on the choice of method in a position.
+struct Question {
+    /// The state with the most states below it.
+    hardest: State,
+    wanted: Wanted,
+}
+
+impl Solver {
+    /// The law behind the last answer, if that answer's basis was a guess.
+    ///
+    /// ```
+    /// let mut solver = grundy::Solver::new("n -> n - k for k in 1..n/2".parse()?).with_guess(true);
+    /// solver.solve("10^18")?;
+    /// assert_eq!(solver.guessed_law().map(|law| law.kind()), Some("digits"));
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn guessed_law(&self) -> Option<&Law> {
+        let guesser = if self.misere { &self.twin.as_ref()?.1 } else { &self.guesser };
+        guesser.laws.get(guesser.used?)
+    }
+}
+
+impl Guesser {
+    pub(super) fn for_misere_twin() -> Self {
+        Self { search: Search::new(true), ..Self::default() }
+    }
+
+    /// Runs `analyse` on the exact theory, or failing that on one that follows a guessed law.
+    pub(super) fn answer(
+        &mut self,
+        theory: &mut dyn Theory,
+        position: &dyn Parts,
+        allowed: bool,
+        budget: &Budget,
+        analyse: &dyn Fn(&mut dyn Theory) -> Result<Answer>,
+    ) -> Result<Answer> {
+        self.used = None;
+        if !matches!(theory.shape(), Shape::Heap | Shape::Tuple(_)) {
+            return analyse(theory);
+        }
+        // Once a law has had to answer, it answers at once for all that lies far past its table.
+        let mut known = None;
+        if allowed && !self.laws.is_empty() {
+            known = self.question(position)?.filter(|question| self.is_far(question, budget));
+        }
+        let question = match known {
+            Some(question) => question,
+            None => match self.exactly(theory, position, budget, analyse)? {
+                Ok(answer) => return Ok(answer),
+                Err(question) => question,
+            },
+        };
+        let lone = self
+            .covering(&question.hardest, question.wanted, budget)
+            .filter(|&law| !self.laws[law].has_values());
+        let answer = analyse(&mut Guess::new(theory, self, lone))?;
+        match self.used.map(|law| &self.laws[law]) {
+            Some(law) if !allowed && answer.basis() == Basis::Guess => Err(unproved(&question, law)),
+            _ => Ok(answer),
+        }
+    }
+
+    /// The exact answer, or else the question, once a law is known that covers it.
+    fn exactly(
+        &mut self,
+        theory: &mut dyn Theory,
+        position: &dyn Parts,
+        budget: &Budget,
+        analyse: &dyn Fn(&mut dyn Theory) -> Result<Answer>,
+    ) -> Result<Result<Answer, Question>> {
+        let exact = |theory: &mut dyn Theory, work: u64| match budget.limited(work, || analyse(theory)) {
+            Err(error) if matches!(error.kind(), ErrorKind::OutOfWork | ErrorKind::OutOfMemory) => {
+                Ok(Err(error))
+            }
+            answer => answer.map(Ok),
+        };
+        if let Ok(answer) = exact(theory, GLANCE)? {
+            return Ok(Ok(answer));
+        }
+        let proof = within(GLANCE, budget, || theory.prove(None, budget)).unwrap_or(None);
+        let Some(question) = self.question(position)?.filter(|_| !matches!(proof, Some(Some(_)))) else {
+            return analyse(theory).map(Ok);
+        };
+        let (may_prove, whole) = (proof.is_none(), budget.left());
+        let least_work = small_fields(&question.hardest).map_or(f64::INFINITY, |state| {
+            reach::least_work(&*theory.moves(), &state, budget).unwrap_or(0.0)
+        });
+        let mut find = |theory: &mut dyn Theory, stages: &[Stage], wanted| {
+            self.find(theory, &question.hardest, stages, wanted, budget).map(|law| law.is_some())
+        };
+        if least_work > whole as f64 {
+            let found = match may_prove {
+                // A period that is in sight is either proved with little more work, or not at all.
+                true => find(theory, &[Stage::QUICK], Wanted::Period)?,
+                false => {
+                    find(theory, &[Stage::QUICK, Stage::PATIENT, Stage::last(whole / 4)], question.wanted)?
+                }
+            };
+            if found {
+                return Ok(if may_prove { exact(theory, whole / 20)?.ok() } else { None }.ok_or(question));
+            }
+        }
+        let kept_back = whole / if may_prove { 25 } else { 10 };
+        let error = match exact(theory, budget.left().saturating_sub(kept_back))? {
+            Ok(answer) => return Ok(Ok(answer)),
+            Err(error) => error,
+        };
+        match find(theory, &[Stage::QUICK, Stage::PATIENT], question.wanted) {
+            Ok(true) => Ok(Err(question)),
+            _ => Err(self.no_law(error, theory, &question, budget)),
+        }
+    }
+
+    fn question(&self, position: &dyn Parts) -> Result<Option<Question>> {
+        let (mut hardest, mut most, mut components) = (None, 0.0, 0);
+        position.each(&mut |part| {
+            let state = match part {
+                Part::One(state) => state.clone(),
+                Part::Run(_, last) => State::heap(last.clone()),
+            };
+            components += if part.components().is_one() { 1 } else { 2 };
+            if volume(&state) > most {
+                (most, hardest) = (volume(&state), Some(state));
+            }
+            Ok(())
+        })?;
+        let wanted = match components {
+            _ if self.search.is_misere() => Wanted::Outcomes,
+            1 => Wanted::ValuesOrOutcomes,
+            _ => Wanted::Values,
+        };
+        Ok(hardest.map(|hardest| Question { hardest, wanted }))
+    }
+
+    fn is_far(&self, question: &Question, budget: &Budget) -> bool {
+        let law = self.covering(&question.hardest, question.wanted, budget);
+        law.and_then(|law| self.laws[law].checked_to())
+            .is_some_and(|last| volume(&question.hardest) > volume(last))
+    }
+
+    /// The place of a known law that speaks of `state`.
+    fn covering(&self, state: &State, wanted: Wanted, budget: &Budget) -> Option<usize> {
+        let will_do =
+            |law: &Law| law.has_values() || matches!(wanted, Wanted::ValuesOrOutcomes | Wanted::Outcomes);
+        self.laws.iter().position(|law| will_do(law) && theory::covers(law, state, budget))
+    }
+
+    /// The place of a law that speaks of `state`, known already or found in these stages.
+    fn find(
+        &mut self,
+        theory: &mut dyn Theory,
+        state: &State,
+        stages: &[Stage],
+        wanted: Wanted,
+        budget: &Budget,
+    ) -> Result<Option<usize>> {
+        if let Some(law) = self.covering(state, wanted, budget) {
+            return Ok(Some(law));
+        }
+        let mut windows = vec![Window::whole(state.fields().len())];
+        if let Some(fields) = small_fields(state).filter(|fields| fields.len() > 1) {
+            windows.extend(
+                within(GLANCE, budget, || Window::around(&fields, &*theory.moves(), budget))?.flatten(),
+            );
+        }
+        for (&stage, window) in
+            stages.iter().flat_map(|stage| windows.iter().map(move |window| (stage, window)))
+        {
+            // A table can meet a fault of the rule that play from the position never does.
+            let found = self.search.run(theory, window, stage, wanted, budget).unwrap_or(None);
+            self.laws.extend(found);
+            if let Some(law) = self.covering(state, wanted, budget) {
+                return Ok(Some(law));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Adds to the failure of the exact method why no guess stands in.
+    fn no_law(
+        &mut self,
+        error: Error,
+        theory: &mut dyn Theory,
+        question: &Question,
+        budget: &Budget,
+    ) -> Error {
+        if question.wanted == Wanted::Values
+            && let Ok(Some(law)) =
+                self.find(theory, &question.hardest, &[Stage::QUICK], Wanted::Outcomes, budget)
+        {
+            return error
+                .with_note("no law of the nim-values was found, and a sum of components needs them")
+                .with_note(format!(
+                    "a guessed law of outcomes answers one component only: {}",
+                    self.laws[law]
+                ));
+        }
+        self.search.with_obstacle(match self.search.farthest() {
+            Some(last) => {
+                error.with_note(format!("no law that reaches this far fits the values up to {last}"))
+            }
+            None => error,
+        })
+    }
+}
+
+/// How many states lie between the origin and `state`, roughly.
+fn volume(state: &State) -> f64 {
+    state.fields().iter().map(|field| field.to_f64().value() + 1.0).product()
+}
+
+fn unproved(question: &Question, law: &Law) -> Error {
+    let message = format!("only a guess reaches as far as {}", question.hardest.brief());
+    Error::new(ErrorKind::Unproved, message)
+        .with_note(format!("the pattern: {law}"))
+        .with_note(law.standing())
+}

@@ -1,0 +1,159 @@
+//! The moves of a state of any size, and the search among them for one that a law gives some value.
+//!
+//! Short lines of moves are listed. A long line is halved again and again, and each stretch is
+//! dropped in which the law's bounds rule the value out, so 10^18 moves take some 120 bounds.
+
+use crate::budget::Budget;
+use crate::error::{ErrorKind, Result};
+use crate::law::formula::{Bounds, Evaluator, Operator, Span, WIN};
+use crate::law::kinds::Fit;
+use crate::law::{Subject, small_fields};
+use crate::position::State;
+use crate::theory::{Coverage, Flow, Halt, Line, Moves, Sighting, Step};
+
+const WORK_PER_SIGHTING: u64 = 60;
+const WORK_PER_POINT: u64 = 40;
+
+/// Lines are cut into this many residue classes at most.
+const MOST_CLASSES: u128 = 2048;
+
+/// Runs `job` on at most `work`, and gives `None` if that was not enough.
+pub(super) fn within<T>(work: u64, budget: &Budget, job: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+    match budget.limited(work, job) {
+        Err(error) if error.kind() == ErrorKind::OutOfWork => Ok(None),
+        outcome => outcome.map(Some),
+    }
+}
+
+pub(super) fn state_of(fields: &[i128]) -> State {
+    State::tuple(fields.iter().map(|&field| field as u128))
+}
+
+/// What a survey of one state showed.
+pub(super) struct Options {
+    pub(super) wins_at_once: bool,
+    /// A single move is a line of one.
+    pub(super) lines: Vec<Line>,
+    pub(super) complete: bool,
+}
+
+impl Options {
+    /// As many moves as `work` shows.
+    pub(super) fn of(moves: &dyn Moves, state: &[i128], work: u64, budget: &Budget) -> Result<Self> {
+        let (mut wins_at_once, mut lines, mut whole) = (false, Vec::new(), true);
+        let mut note = |sighting: Sighting<'_>| {
+            budget.spend(WORK_PER_SIGHTING)?;
+            match sighting {
+                Sighting::One(Step::Win) => wins_at_once = true,
+                Sighting::Line(line) => lines.push(line.clone()),
+                Sighting::One(Step::To(result)) => {
+                    match result.iter().map(small_fields).collect::<Option<Vec<_>>>() {
+                        Some(states) => lines.push(Line::single(states.concat())),
+                        None => whole = false,
+                    }
+                }
+            }
+            Ok(())
+        };
+        let coverage = within(work, budget, || moves.survey(&state_of(state), budget, &mut note))?;
+        Ok(Self { wins_at_once, lines, complete: whole && coverage == Some(Coverage::Complete) })
+    }
+
+    /// The results at both ends of each line.
+    pub(super) fn ends(&self) -> impl Iterator<Item = Vec<i128>> {
+        self.lines.iter().flat_map(|line| [line.at(0), line.at(line.count - 1)])
+    }
+}
+
+/// A law, applied to the results of moves.
+#[derive(Clone, Copy)]
+pub(super) struct Lens<'a> {
+    pub(super) fit: &'a Fit,
+    /// What a move that leaves nothing is worth: 1 in misère play, and otherwise 0.
+    pub(super) empty: i128,
+    pub(super) budget: &'a Budget,
+}
+
+impl Lens<'_> {
+    pub(super) fn state(self, fields: &[i128]) -> Result<Option<i128>> {
+        Evaluator::new(self.budget).value(&self.fit.formula, fields)
+    }
+
+    /// `WIN` if a state of the result wins at once, and `None` if the law cannot tell.
+    pub(super) fn result(self, fields: &[i128]) -> Result<Option<i128>> {
+        self.budget.spend(WORK_PER_POINT)?;
+        let (mut xor, mut won) = (if fields.is_empty() { self.empty } else { 0 }, Vec::new());
+        for state in fields.chunks_exact(self.fit.formula.fields) {
+            match (self.state(state)?, self.fit.subject) {
+                (unusable @ (None | Some(WIN)), _) => return Ok(unusable),
+                (Some(value), Subject::Values) => xor ^= value,
+                (Some(0), Subject::Outcomes) => {}
+                // Of won states nothing is known but that two alike cancel.
+                _ if won.last() == Some(&state) => drop(won.pop()),
+                _ => won.push(state),
+            }
+        }
+        Ok((won.len() < 2).then_some(xor ^ won.len() as i128))
+    }
+
+    /// Visits the results on `line` that are worth `target`, and says whether the law could value all.
+    pub(super) fn search(
+        self,
+        line: &Line,
+        target: i128,
+        visit: &mut dyn FnMut(&[i128]) -> Flow,
+    ) -> Result<bool, Halt> {
+        let classes = self.fit.formula.modulus(MOST_CLASSES.min(line.count / 8));
+        let mut stretches: Vec<_> =
+            (0..classes).rev().map(|first| (first, (line.count - first).div_ceil(classes))).collect();
+        let mut certain = true;
+        while let Some((first, count)) = stretches.pop() {
+            if count == 1 {
+                let result = line.at(first);
+                match self.result(&result)? {
+                    Some(value) if value == target => visit(&result)?,
+                    value => certain &= value.is_some(),
+                }
+            } else if self.may_hold(line, first, first + (count - 1) * classes, classes, target)? {
+                stretches.extend([(first + count / 2 * classes, count - count / 2), (first, count / 2)]);
+            }
+        }
+        Ok(certain)
+    }
+
+    fn may_hold(self, line: &Line, first: u128, last: u128, step: u128, target: i128) -> Result<bool> {
+        self.budget.spend(4 * WORK_PER_POINT)?;
+        let ends = line.at(first).into_iter().zip(line.at(last)).zip(&line.stride);
+        let spans: Vec<Span> = ends
+            .map(|((a, b), stride)| Span::stepped(a.min(b), a.max(b), stride.abs() * step as i128))
+            .collect();
+        let (formula, bounds) = (&self.fit.formula, Bounds::new(self.budget));
+        if spans.len() == formula.fields {
+            return bounds.may_equal(formula, &spans, target);
+        }
+        let mut xor = Span::point(0);
+        for state in spans.chunks_exact(formula.fields) {
+            xor = xor.with(Operator::Xor, bounds.formula(formula, state)?);
+        }
+        Ok(self.fit.subject == Subject::Outcomes || xor.holds(target))
+    }
+}
+
+/// The steps of `line` that are looked at first: `ends` at each end, and some between. They are all
+/// of its steps if [`is_short`].
+pub(super) fn landing_places(line: &Line, ends: u128) -> Vec<u128> {
+    if is_short(line, ends) {
+        return (0..line.count).collect();
+    }
+    let mut random = fastrand::Rng::with_seed(line.count as u64);
+    let between = (0..ends / 2).map(|_| random.u128(..line.count));
+    (0..ends)
+        .flat_map(|step| [step, line.count - 1 - step])
+        .chain([(line.count - 1) / 2])
+        .chain(between)
+        .collect()
+}
+
+pub(super) fn is_short(line: &Line, ends: u128) -> bool {
+    line.count <= 3 * ends
+}

@@ -1,0 +1,91 @@
+//! The trial that a law must pass before it is believed: checks at a few hundred states of every
+//! size up to 2^63, most of them of the shapes at which patterns are known to break.
+
+use fastrand::Rng;
+
+use super::check::{Finding, check};
+use super::options::Lens;
+use super::window::Window;
+use crate::error::Result;
+use crate::theory::Moves;
+
+const LARGEST: i128 = i64::MAX as i128;
+const WORK_PER_PROBE: u64 = 1_500_000;
+
+/// Whether the law stands up to as many probes as `work` allows. If it must `show_moves`, it fails
+/// at any state that it calls won without a move to back that.
+pub(super) fn passes(
+    lens: Lens<'_>,
+    moves: &dyn Moves,
+    window: &Window,
+    show_moves: bool,
+    work: u64,
+) -> Result<bool> {
+    let stop_at = lens.budget.left().saturating_sub(work);
+    for state in probes(window, lens.fit.formula.landmarks()) {
+        lens.budget.spend(100)?;
+        match check(lens, moves, &state, WORK_PER_PROBE)? {
+            Finding::Broken => return Ok(false),
+            // Lost states may be too rare to hit by chance, but a winning move leads to one.
+            Finding::Holds(Some(lost)) if lost.len() == state.len() => {
+                if check(lens, moves, &lost, WORK_PER_PROBE)? == Finding::Broken {
+                    return Ok(false);
+                }
+            }
+            Finding::Holds(None) if show_moves => return Ok(false),
+            _ => {}
+        }
+        if lens.budget.left() <= stop_at {
+            break;
+        }
+    }
+    Ok(true)
+}
+
+/// In an order that is the same every time, and mixed so that any beginning of it is a fair sample.
+fn probes(window: &Window, mut landmarks: Vec<i128>) -> Vec<Vec<i128>> {
+    const MOST_LANDMARKS: usize = 60;
+    let mut random = Rng::with_seed(1);
+    landmarks.retain(|&mark| mark < LARGEST);
+    random.shuffle(&mut landmarks);
+    landmarks.truncate(MOST_LANDMARKS);
+    let from_parameters = window.pinned().flat_map(|k| [k * k, k * k * k, 1 << k.min(62)]);
+    let marks = landmarks.into_iter().chain(from_parameters).chain(round_numbers());
+    let mut numbers: Vec<i128> = marks.flat_map(|mark| [mark - 1, mark, mark + 1]).collect();
+    numbers.extend(
+        (8..63).flat_map(|bits| [0, 1].map(|_| random.i128(1 << bits..2 << bits))).collect::<Vec<_>>(),
+    );
+    numbers.retain(|number| (0..=LARGEST).contains(number));
+    random.shuffle(&mut numbers);
+    let with_others = |(turn, &number): (usize, &i128)| {
+        let lead = turn % window.free_fields();
+        let others = |place| match random.u8(..5) {
+            _ if place == lead => number,
+            0 => random.i128(0..12),
+            1 => (number - random.i128(0..4)).max(0),
+            2 => numbers[random.usize(..numbers.len())],
+            _ => random.i128(0..=number),
+        };
+        let free: Vec<i128> = (0..window.free_fields()).map(others).collect();
+        window.state(&free, &mut random)
+    };
+    numbers.iter().enumerate().map(with_others).collect()
+}
+
+/// Powers, Fibonacci numbers, factorials, squares and the like.
+fn round_numbers() -> Vec<i128> {
+    let powers = |base: i128| std::iter::successors(Some(base), move |power| Some(power * base));
+    let below = |number: &i128| *number <= LARGEST + 1;
+    let fibonacci = std::iter::successors(Some((1, 2)), |&(a, b)| Some((b, a + b))).map(|(a, _)| a);
+    let mut numbers: Vec<i128> = powers(2).take_while(below).chain(powers(10).take_while(below)).collect();
+    numbers.extend([3, 5, 7].into_iter().flat_map(|base| powers(base).take_while(below).step_by(3)));
+    numbers.extend(fibonacci.take_while(below).step_by(4));
+    numbers.extend((8..=20).map(|last| (1..=last).product::<i128>()));
+    numbers.extend(
+        [1009, 65_537, 1_000_003, 1_000_000_007]
+            .into_iter()
+            .flat_map(|p: i128| [2 * p, p * p, p * (p + 1) / 2]),
+    );
+    numbers.retain(|&number| number > 200);
+    numbers
+}

@@ -1,0 +1,234 @@
+//! The search for a law: a table, the kinds of law fitted to it, and the trial of each at large states.
+//!
+//! It goes in stages of growing cost, so that a simple law is found at once.
+
+use super::options::{Lens, state_of, within};
+use super::window::Window;
+use super::{bisect, probe};
+use crate::budget::Budget;
+use crate::error::{Error, ErrorKind, Result};
+use crate::law::kinds::{self, Fit, MOST_FIELDS};
+use crate::law::{Law, Sample, Subject};
+use crate::position::State;
+use crate::theory::{Moves, Theory};
+
+/// How hard one attempt tries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(in crate::solve) struct Stage {
+    /// The table has at most two to this many states...
+    most_bits: u32,
+    /// ...and at least two to this many.
+    least_bits: u32,
+    work_on_table: u64,
+}
+
+impl Stage {
+    pub(in crate::solve) const QUICK: Self =
+        Self { most_bits: 18, least_bits: 10, work_on_table: 150_000_000 };
+    pub(in crate::solve) const PATIENT: Self =
+        Self { most_bits: 20, least_bits: 7, work_on_table: 700_000_000 };
+
+    /// A stage that takes about `work` in all.
+    pub(in crate::solve) fn last(work: u64) -> Self {
+        let most_bits = (work / 400).max(1).ilog2().clamp(16, 28);
+        Self { most_bits, least_bits: 7, work_on_table: work / 4 * 3 }
+    }
+}
+
+/// Which laws will do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(in crate::solve) enum Wanted {
+    Period,
+    Values,
+    ValuesOrOutcomes,
+    Outcomes,
+}
+
+/// Looks for the laws of one theory, and remembers how far it has looked.
+#[derive(Default)]
+pub(in crate::solve) struct Search {
+    /// Whether the theory is a misère twin, in which a state with no move is worth 1.
+    misere: bool,
+    /// The tables that have been searched, by their last states.
+    tried: Vec<(Window, Wanted, Vec<i128>)>,
+    /// The largest constant that a table did not get past.
+    unpassed: Option<u128>,
+}
+
+impl Search {
+    pub(in crate::solve) fn new(misere: bool) -> Self {
+        Self { misere, ..Self::default() }
+    }
+
+    pub(in crate::solve) fn is_misere(&self) -> bool {
+        self.misere
+    }
+
+    pub(super) fn lens<'a>(&self, fit: &'a Fit, budget: &'a Budget) -> Lens<'a> {
+        Lens { fit, empty: self.misere.into(), budget }
+    }
+
+    /// The last state of the largest table that has been searched.
+    pub(in crate::solve) fn farthest(&self) -> Option<State> {
+        let last = self.tried.iter().map(|(_, _, last)| last);
+        last.max_by_key(|last| last.iter().map(|field| field + 1).product::<i128>())
+            .map(|last| state_of(last))
+    }
+
+    /// Adds to the error of a search that found nothing what kept it from finding more.
+    pub(in crate::solve) fn with_obstacle(&self, error: Error) -> Error {
+        match self.unpassed {
+            Some(horizon) => error.with_note(format!(
+                "a constant in the rule can change the game as late as {}, and no pattern is trusted until a \
+                 table has gone well past that",
+                horizon - 1
+            )),
+            None => error,
+        }
+    }
+
+    /// A law from the largest table that the stage allows.
+    pub(in crate::solve) fn run(
+        &mut self,
+        theory: &mut dyn Theory,
+        window: &Window,
+        stage: Stage,
+        wanted: Wanted,
+        budget: &Budget,
+    ) -> Result<Option<Law>> {
+        let free = window.free_fields() as u32;
+        let most_bits = stage.most_bits - if window.is_whole() { 0 } else { 4 };
+        let side = |bits: u32| 2f64.powf(f64::from(bits) / f64::from(free)).round() as usize;
+        // A period as long as the largest constant needs a table eight times as long.
+        let wide =
+            usize::try_from(horizon(&*theory.moves(), window).saturating_mul(16)).unwrap_or(usize::MAX);
+        let most_side = wide.clamp(side(most_bits), side(stage.most_bits + 2));
+        if free as usize > MOST_FIELDS || !self.is_past_horizon(most_side, &*theory.moves(), window) {
+            return Ok(None);
+        }
+        let Some(mut sample) = window.climb(most_side, stage.work_on_table, theory, budget)? else {
+            return Ok(None);
+        };
+        if sample.cells().len() >> stage.least_bits == 0 {
+            return Ok(None);
+        }
+        window.add_strips(&mut sample, stage.work_on_table / 2, theory, budget);
+        let work = stage.work_on_table.max(Stage::PATIENT.work_on_table * 2);
+        Ok(within(work, budget, || self.fit(sample, &*theory.moves(), window, wanted, budget))?.flatten())
+    }
+
+    /// A law from the table in which each growing field goes up to `last`, whatever that costs.
+    pub(in crate::solve) fn run_to(
+        &mut self,
+        theory: &mut dyn Theory,
+        window: &Window,
+        last: u64,
+        wanted: Wanted,
+        budget: &Budget,
+    ) -> Result<Option<Law>> {
+        let sides = window.sides(usize::try_from(last).unwrap_or(usize::MAX).saturating_add(1));
+        let states = sides.iter().fold(1u64, |states, &side| states.saturating_mul(side as u64));
+        budget.could_hold(states.saturating_mul(8), "the search for a law")?;
+        let sample = budget.sized_by_user(|| window.sample(&sides, theory, budget))?;
+        if window.free_fields() > MOST_FIELDS {
+            return Ok(None);
+        }
+        budget.sized_by_user(|| self.fit(sample, &*theory.moves(), window, wanted, budget))
+    }
+
+    fn is_past_horizon(&mut self, side: usize, moves: &dyn Moves, window: &Window) -> bool {
+        let horizon = horizon(moves, window);
+        let passed = side as u128 / 2 >= horizon;
+        if window.is_whole() || !passed {
+            self.unpassed = (!passed && horizon > 64).then_some(horizon);
+        }
+        passed
+    }
+
+    fn fit(
+        &mut self,
+        sample: Sample,
+        moves: &dyn Moves,
+        window: &Window,
+        wanted: Wanted,
+        budget: &Budget,
+    ) -> Result<Option<Law>> {
+        let last = window.last(sample.sides());
+        let attempt = (window.clone(), wanted, last.clone());
+        if self.tried.contains(&attempt) {
+            return Ok(None);
+        }
+        self.tried.push(attempt);
+        let side = window
+            .origin()
+            .iter()
+            .zip(sample.sides())
+            .find_map(|(held, &side)| held.is_none().then_some(side));
+        if !self.is_past_horizon(side.unwrap_or(0), moves, window) {
+            return Ok(None);
+        }
+        let trial = Trial { search: self, moves, window, budget };
+        let mut fit = match wanted {
+            Wanted::Period => {
+                kinds::period(&sample, budget)?.map_or(Ok(None), |fit| trial.kept(fit, &sample))?
+            }
+            Wanted::Values | Wanted::ValuesOrOutcomes => trial.best(&sample)?,
+            Wanted::Outcomes => None,
+        };
+        if fit.is_none() && matches!(wanted, Wanted::ValuesOrOutcomes | Wanted::Outcomes) {
+            fit = trial.best(&sample.outcomes())?;
+        }
+        Ok(fit.map(|fit| Law::guessed(fit, state_of(&last))))
+    }
+}
+
+/// The size past which no constant of the rule, and no field that is held, has a first effect.
+fn horizon(moves: &dyn Moves, window: &Window) -> u128 {
+    window.pinned().map(|held| held as u128 + 1).fold(moves.horizon(), u128::max)
+}
+
+struct Trial<'a> {
+    search: &'a Search,
+    moves: &'a dyn Moves,
+    window: &'a Window,
+    budget: &'a Budget,
+}
+
+impl Trial<'_> {
+    fn best(&self, sample: &Sample) -> Result<Option<Fit>> {
+        const WORK_ON_BISECTION: u64 = 400_000_000;
+        let keep = |fit: Option<Fit>| fit.map_or(Ok(None), |fit| self.kept(fit, sample));
+        let found = match self.window.is_whole() {
+            true => kinds::simplest(sample, self.budget, &mut |fit| self.passes(fit, sample)),
+            false => kinds::slices::fit(sample, &self.window.origin(), self.budget).and_then(keep),
+        };
+        match found {
+            Ok(None) => keep(bisect::fit(
+                sample,
+                self.moves,
+                self.search.misere.into(),
+                WORK_ON_BISECTION,
+                self.budget,
+            )?),
+            Err(error) if error.kind() == ErrorKind::OutOfMemory && !self.budget.is_sized_by_user() => {
+                Ok(None)
+            }
+            found => found,
+        }
+    }
+
+    fn kept(&self, fit: Fit, sample: &Sample) -> Result<Option<Fit>> {
+        Ok(self.passes(&fit, sample)?.then_some(fit))
+    }
+
+    fn passes(&self, fit: &Fit, sample: &Sample) -> Result<bool> {
+        const WORK_ON_PROBES: u64 = 160_000_000;
+        // In Officers the lost heaps seem to end, and nobody knows that they do. "Always won" is
+        // believed only where the winning moves can be shown.
+        let later = &sample.cells()[sample.cells().len() / 8..];
+        let show_moves =
+            fit.subject == Subject::Outcomes && !later.contains(&0) && fit.formula.landmarks().is_empty();
+        let work = WORK_ON_PROBES / if self.window.is_whole() { 1 } else { 4 };
+        probe::passes(self.search.lens(fit, self.budget), self.moves, self.window, show_moves, work)
+    }
+}

@@ -1,0 +1,272 @@
+//! A theory that follows guessed laws beyond their tables, and the exact theory within them.
+
+use std::sync::Arc;
+
+use super::check::{Finding, check};
+use super::options::{Lens, Options, is_short, landing_places, state_of, within};
+use super::{GLANCE, Guesser, Stage, Wanted, progression};
+use crate::budget::Budget;
+use crate::error::{Error, ErrorKind, Result};
+use crate::law::formula::Evaluator;
+use crate::law::{Law, Periodic, small_fields};
+use crate::number::Natural;
+use crate::position::{Shape, State};
+use crate::table::Table;
+use crate::theory::{
+    Basis, Flow, Halt, Moves, Outcomes, Run, RunWorth, Step, Theory, VisitResult, Worth, listing,
+};
+
+/// The first state is checked on this much work, and the k-th on about a k^2-th of it.
+const WORK_ON_FIRST_CHECK: u64 = 40_000_000;
+const LEAST_WORK_ON_CHECK: u64 = 3000;
+
+const WORK_ON_MOVES: u64 = 600_000_000;
+
+pub(super) struct Guess<'a> {
+    exact: &'a mut dyn Theory,
+    moves: Arc<dyn Moves>,
+    guesser: &'a mut Guesser,
+    /// The law of outcomes that answers for a lone component.
+    lone: Option<usize>,
+}
+
+/// Whether a law has a case for a state.
+pub(super) fn covers(law: &Law, state: &State, budget: &Budget) -> bool {
+    law.fit().is_some_and(|fit| {
+        let applies =
+            |fields: Vec<i128>| matches!(Evaluator::new(budget).case(&fit.formula, &fields), Ok(Some(_)));
+        fit.periodic.is_some() || small_fields(state).is_some_and(applies)
+    })
+}
+
+/// Whether the law's own table holds the state, so that the exact theory knows it.
+fn is_tabulated(law: &Law, state: &State) -> bool {
+    law.checked_to()
+        .is_some_and(|last| last.fields().iter().zip(state.fields()).all(|(last, field)| field <= last))
+}
+
+impl<'a> Guess<'a> {
+    pub(super) fn new(exact: &'a mut dyn Theory, guesser: &'a mut Guesser, lone: Option<usize>) -> Self {
+        Self { moves: exact.moves(), exact, guesser, lone }
+    }
+
+    /// The law that is to answer for a state, or `None` where the exact theory is.
+    fn law_for(&mut self, state: &State, budget: &Budget) -> Result<Option<usize>> {
+        let mut law = self.guesser.covering(state, Wanted::Values, budget);
+        if law.is_none() && within(GLANCE, budget, || self.exact.worth(state, budget))?.is_none() {
+            law = self.guesser.find(
+                self.exact,
+                state,
+                &[Stage::QUICK, Stage::PATIENT],
+                Wanted::Values,
+                budget,
+            )?;
+        }
+        Ok(law.filter(|&law| !is_tabulated(&self.guesser.laws[law], state)))
+    }
+
+    fn lens<'b>(&'b self, law: usize, budget: &'b Budget) -> Option<Lens<'b>> {
+        self.guesser.laws[law].fit().map(|fit| self.guesser.search.lens(fit, budget))
+    }
+
+    /// What the law says of a state, once it has held there and, for the first states, just below.
+    fn checked(&mut self, law: usize, state: &State, budget: &Budget) -> Result<Option<Natural>> {
+        const NEIGHBOURS: i128 = 16;
+        let value = self.guesser.laws[law].at(state, budget)?;
+        self.guesser.used = Some(law);
+        self.guesser.checks += 1;
+        let work = WORK_ON_FIRST_CHECK / self.guesser.checks.saturating_pow(2);
+        let (Some(fields), Some(lens)) = (small_fields(state), self.lens(law, budget)) else {
+            return Ok(value);
+        };
+        let mut trials = vec![(fields.clone(), work.max(LEAST_WORK_ON_CHECK))];
+        for back in (1..=NEIGHBOURS).filter(|_| work > 100 * LEAST_WORK_ON_CHECK) {
+            let mut near = fields.clone();
+            near[back as usize % fields.len()] -= (back - 1) / fields.len() as i128 + 1;
+            trials.extend(near.iter().all(|&field| field >= 0).then_some((near, work / NEIGHBOURS as u64)));
+        }
+        for (trial, work) in trials {
+            if check(lens, &*self.moves, &trial, work)? == Finding::Broken {
+                self.guesser.used = None;
+                let pattern = self.guesser.laws.remove(law);
+                let message = format!("the pattern of the table breaks at {}", state_of(&trial));
+                return Err(Error::new(ErrorKind::Unsolved, message).with_note(format!("it was: {pattern}")));
+            }
+        }
+        Ok(value)
+    }
+
+    /// Visits the moves to `target` that can be found, and says whether those are all of them.
+    fn each_move(
+        &self,
+        law: usize,
+        state: &State,
+        target: &Natural,
+        budget: &Budget,
+        visit: VisitResult<'_>,
+    ) -> Result<bool, Halt> {
+        const ENDS: u128 = 512;
+        let (Some(fields), Ok(target), Some(lens)) =
+            (small_fields(state), i128::try_from(target), self.lens(law, budget))
+        else {
+            return Ok(false);
+        };
+        let options = Options::of(&*self.moves, &fields, WORK_ON_MOVES / 10, budget)?;
+        let mut distinct = listing::distinct(budget, visit)?;
+        let mut offer =
+            |result: &[i128]| distinct(&result.chunks_exact(fields.len()).map(state_of).collect::<Vec<_>>());
+        let mut certain = options.complete;
+        let ends = ENDS.div_ceil(options.lines.len().max(1).isqrt() as u128);
+        let long: Vec<_> = options.lines.iter().filter(|line| !is_short(line, ends)).collect();
+        let mut list = || {
+            for line in &options.lines {
+                for result in landing_places(line, ends).into_iter().map(|step| line.at(step)) {
+                    match lens.result(&result)? {
+                        Some(value) if value == target => offer(&result)?,
+                        value => certain &= value.is_some(),
+                    }
+                }
+            }
+            Ok(true)
+        };
+        let listed = finished(budget.limited(WORK_ON_MOVES / 2, &mut list))?;
+        for line in &long {
+            let work = WORK_ON_MOVES / 2 / long.len() as u64;
+            certain &= finished(budget.limited(work, || lens.search(line, target, &mut offer)))?;
+        }
+        Ok(certain && listed)
+    }
+
+    fn count(&self, law: usize, state: &State, target: &Natural, budget: &Budget) -> Result<Natural> {
+        let mut certain = false;
+        let count = listing::count(|visit| {
+            self.each_move(law, state, target, budget, visit).map(|all| certain = all)
+        })?;
+        certain.then_some(count).ok_or_else(|| {
+            let message =
+                format!("the guessed law cannot be followed through every move of {}", state.brief());
+            Error::new(ErrorKind::Unsolved, message)
+        })
+    }
+
+    /// The period that is to answer for a run, once it has held at the run's last heap.
+    fn period_for(&mut self, run: Run<'_>, budget: &Budget) -> Result<Option<&Periodic>> {
+        let last = State::heap(run.last.clone());
+        let Some(law) = self.law_for(&last, budget)? else { return Ok(None) };
+        self.checked(law, &last, budget)?;
+        Ok(self.guesser.laws[law].fit().and_then(|fit| fit.periodic.as_ref()))
+    }
+
+    fn law_in_use(&self) -> Option<&Law> {
+        self.guesser.laws.get(self.lone.or(self.guesser.used).unwrap_or(0))
+    }
+}
+
+/// A search that ran out of its share of the work is only unfinished.
+fn finished(search: Result<bool, Halt>) -> Result<bool, Halt> {
+    match search {
+        Err(Halt::Failed(error)) if error.kind() == ErrorKind::OutOfWork => Ok(false),
+        search => search,
+    }
+}
+
+impl Theory for Guess<'_> {
+    fn shape(&self) -> Shape {
+        self.exact.shape()
+    }
+
+    fn moves(&self) -> Arc<dyn Moves> {
+        Arc::clone(&self.moves)
+    }
+
+    fn worth(&mut self, state: &State, budget: &Budget) -> Result<Worth> {
+        match self.law_for(state, budget)? {
+            Some(law) => Ok(Worth { value: self.checked(law, state, budget)?, basis: Basis::Guess }),
+            None => self.exact.worth(state, budget),
+        }
+    }
+
+    fn moves_to(&mut self, state: &State, target: &Natural, budget: &Budget, visit: VisitResult<'_>) -> Flow {
+        match self.law_for(state, budget)? {
+            Some(law) => self.each_move(law, state, target, budget, visit).map(drop),
+            None => self.exact.moves_to(state, target, budget, visit),
+        }
+    }
+
+    fn count_moves_to(&mut self, state: &State, target: &Natural, budget: &Budget) -> Result<Natural> {
+        match self.law_for(state, budget)? {
+            Some(law) => self.count(law, state, target, budget),
+            None => self.exact.count_moves_to(state, target, budget),
+        }
+    }
+
+    fn run_worth(&mut self, run: Run<'_>, budget: &Budget) -> Result<RunWorth> {
+        match self.period_for(run, budget)? {
+            Some(periodic) => progression::worth(periodic, run, budget),
+            None => listing::run_worth(self, run, budget),
+        }
+    }
+
+    fn run_falling_heap(&mut self, run: Run<'_>, change: &Natural, budget: &Budget) -> Result<Option<State>> {
+        match self.period_for(run, budget)? {
+            Some(periodic) => progression::falling_heap(periodic, run, change, budget),
+            None => listing::run_falling_heap(self, run, change, budget),
+        }
+    }
+
+    fn outcomes(&mut self) -> Option<&mut dyn Outcomes> {
+        self.lone.map(|_| self as _)
+    }
+
+    fn table(&mut self, last: &[u64], budget: &Budget) -> Result<Table<'_>> {
+        self.exact.table(last, budget)
+    }
+
+    fn source(&mut self, state: &State) -> Option<String> {
+        match self.law_for(state, &Budget::new().with_effort(0.01)) {
+            Ok(None) => self.exact.source(state),
+            _ => Some("by the guessed law".into()),
+        }
+    }
+
+    fn lesson(&self) -> Option<String> {
+        let law = self.law_in_use().filter(|law| law.has_values())?;
+        Some(format!("The values follow a pattern: {law}. {}", law.standing()))
+    }
+}
+
+impl Outcomes for Guess<'_> {
+    fn wins(&mut self, state: &State, budget: &Budget) -> Result<(bool, Basis)> {
+        let value = self.checked(self.lone.unwrap_or(0), state, budget)?;
+        Ok((value != Some(Natural::ZERO), Basis::Guess))
+    }
+
+    fn winning_moves(
+        &mut self,
+        state: &State,
+        budget: &Budget,
+        visit: &mut dyn FnMut(Step<'_>) -> Flow,
+    ) -> Flow {
+        if self.wins_at_once(state, budget)? {
+            visit(Step::Win)?;
+        }
+        self.each_move(self.lone.unwrap_or(0), state, &Natural::ZERO, budget, &mut |to| visit(Step::To(to)))
+            .map(drop)
+    }
+
+    fn count_winning_moves(&mut self, state: &State, budget: &Budget) -> Result<Natural> {
+        let slowly = self.count(self.lone.unwrap_or(0), state, &Natural::ZERO, budget)?;
+        Ok(slowly + u8::from(self.wins_at_once(state, budget)?))
+    }
+
+    fn reason(&mut self, _: &State) -> Option<String> {
+        self.law_in_use().map(|law| format!("The lost states follow a pattern: {law}. {}", law.standing()))
+    }
+}
+
+impl Guess<'_> {
+    fn wins_at_once(&self, state: &State, budget: &Budget) -> Result<bool> {
+        let surveyed = small_fields(state).map(|fields| Options::of(&*self.moves, &fields, GLANCE, budget));
+        Ok(surveyed.transpose()?.is_some_and(|options| options.wins_at_once))
+    }
+}
