@@ -129,7 +129,7 @@ impl Solution {
         let made = count - 1u8;
         let mut pegs = self.from.0.clone();
         let last = match &self.method {
-            Method::ThreePegs(route) => route.step(&mut pegs, &made, &length),
+            Method::ThreePegs(route) => route.step(&mut pegs, made),
             Method::FrameStewart { transfer, .. } => Some(transfer.step(&mut pegs, made)),
             Method::Listed(moves) => {
                 let (earlier, later) = moves.split_at(usize::try_from(made).unwrap_or(moves.len()));

@@ -9,6 +9,7 @@ use serde_json::json;
 use super::setup::Setup;
 use crate::failure::Result;
 use crate::output::{Out, print_line, with_stdout};
+use crate::plot::{PlotFile, Towers};
 
 const MOST_COLUMNS: usize = 160;
 
@@ -16,17 +17,28 @@ const MOST_COLUMNS: usize = 160;
 #[derive(Args, Debug)]
 #[command(after_help = "Examples:
   grundy hanoi show ABCA
+  grundy hanoi show '[[4,1],[2],[3]]' --plot position.svg
   grundy hanoi show \"$(grundy hanoi after 100 A C --discs 8)\"")]
 pub(super) struct Show {
     /// Letters (CCA, smallest disc first), stacks ([[3],[],[2,1]]), one peg (A), or @FILE
     #[arg(value_name = "POS")]
     position: String,
+
+    /// Draw it in an SVG or PNG file instead
+    #[arg(long, value_name = "F")]
+    plot: Option<PlotFile>,
 }
 
 impl Show {
     pub(super) fn run(&self, setup: &Setup, as_json: bool) -> Result {
         let (puzzle, [position]) = setup.read([("POS", &self.position)])?.positions()?;
         let pegs: Vec<Peg> = (0..puzzle.pegs()).filter_map(Peg::new).collect();
+        if let Some(file) = &self.plot {
+            file.save("Tower of Hanoi", &Towers { position: &position, pegs: puzzle.pegs() })?;
+            if !as_json {
+                return Ok(());
+            }
+        }
         if as_json {
             let stack = |&peg| position.stack(peg).map(|disc| disc.to_string()).collect::<Vec<_>>();
             let stacks: Vec<_> = pegs.iter().map(stack).collect();

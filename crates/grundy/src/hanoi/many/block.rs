@@ -49,6 +49,10 @@ impl Layout {
         Self { pegs, bit_discs, word_discs, shifts, links, gates }
     }
 
+    pub(super) fn pegs(&self) -> usize {
+        self.pegs
+    }
+
     /// How many of the smallest discs a block covers.
     pub(super) fn discs(&self) -> usize {
         self.bit_discs + self.word_discs

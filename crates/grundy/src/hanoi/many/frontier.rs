@@ -2,10 +2,10 @@
 //!
 //! Every move can be undone, so a level borders only on the one before it and the one after. A
 //! block is therefore forgotten once it has been idle for two levels, and memory follows the width
-//! of the search, not the number of positions that it has seen.
+//! of the search, not the number of positions that it has seen. Blocks stay sorted by key, so that a
+//! level is one sort and one merge, which run at the same pace however far they outgrow the cache.
 
-use hashbrown::HashMap;
-use rustc_hash::FxBuildHasher;
+use std::collections::VecDeque;
 
 use super::block::{Bits, Layout, WORDS};
 use super::key::Key;
@@ -13,44 +13,41 @@ use crate::budget::{Budget, Reservation};
 use crate::error::Result;
 use crate::hanoi::peg::{MAX_PEGS, Peg};
 
-/// The work to advance one block, besides that for each pair of pegs.
-const BLOCK_WORK: u64 = 100;
-const GATE_WORK: u64 = 25;
+/// The work to advance a block, and to try one of its gates.
+const BLOCK_WORK: u64 = 110;
+const GATE_WORK: u64 = 10;
 
 #[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Block {
+pub(super) struct Block {
     /// The positions at the present depth.
-    front: Bits,
+    pub(super) front: Bits,
     /// Those and some nearer ones, among them all of the level before.
-    seen: Bits,
+    pub(super) seen: Bits,
 }
 
-struct Slot<K> {
-    /// `None` if the slot is free.
-    key: Option<K>,
-    /// The last depth at which the block had a front.
-    active_at: u32,
+/// Positions that one move of a larger disc takes to the block `key`.
+struct Crossing<K> {
+    key: K,
+    gate: u32,
+    /// Where the positions start in [`Crossings::words`], one for each word of the gate.
+    start: u32,
 }
 
-/// Positions that a move of a larger disc brings to a word of a block.
-struct Arrival {
-    slot: u32,
-    word: u32,
-    bits: u64,
+struct Crossings<K> {
+    list: Vec<Crossing<K>>,
+    words: Vec<u64>,
 }
 
 pub(super) struct Frontier<'a, K> {
     layout: &'a Layout,
     key_discs: usize,
     depth: u32,
-    /// How many blocks have a front.
-    width: usize,
-    index: HashMap<K, u32, FxBuildHasher>,
-    slots: Vec<Slot<K>>,
-    blocks: Vec<Block>,
-    free: Vec<u32>,
-    arrivals: Vec<Arrival>,
+    /// In ascending order. A level is taken from the front as the next is added at the back.
+    keys: VecDeque<K>,
+    blocks: VecDeque<Block>,
+    /// The crossings out of the present fronts, and the room that those of the last level had.
+    leaving: Crossings<K>,
+    spare: Crossings<K>,
     memory: Reservation,
 }
 
@@ -60,19 +57,16 @@ impl<'a, K: Key> Frontier<'a, K> {
             layout,
             key_discs: start.len() - layout.discs(),
             depth: 0,
-            width: 1,
-            index: HashMap::default(),
-            slots: Vec::new(),
-            blocks: Vec::new(),
-            free: Vec::new(),
-            arrivals: Vec::new(),
+            keys: VecDeque::new(),
+            blocks: VecDeque::new(),
+            leaving: Crossings::new(),
+            spare: Crossings::new(),
             memory: budget.reserve(0, "the search")?,
         };
-        let slot = frontier.slot(K::new(&start[layout.discs()..]))?;
         let (word, bit) = layout.place(start);
-        let block = &mut frontier.blocks[slot as usize];
-        block.front[word] = 1 << bit;
-        block.seen = block.front;
+        let mut front = [0; WORDS];
+        front[word] = 1 << bit;
+        frontier.keep(K::new(&start[layout.discs()..]), &Block { front, seen: front })?;
         Ok(frontier)
     }
 
@@ -80,130 +74,127 @@ impl<'a, K: Key> Frontier<'a, K> {
         self.depth
     }
 
-    /// What the next [`Self::advance`] costs.
+    /// What the next [`Self::advance`] costs. Any crossing may make a block, with gates to try.
     pub(super) fn work(&self) -> u64 {
-        let gate_work = GATE_WORK + K::heap_bytes(self.key_discs);
-        self.width as u64 * (BLOCK_WORK + self.layout.gates().len() as u64 * gate_work)
+        let (blocks, crossings) = (self.blocks.len() as u64, self.leaving.list.len() as u64);
+        let gates_work = self.layout.gates().len() as u64 * (GATE_WORK + K::heap_bytes(self.key_discs) / 2);
+        blocks * BLOCK_WORK + (blocks + crossings) * gates_work
     }
 
     /// Goes one move deeper.
     pub(super) fn advance(&mut self) -> Result<()> {
-        let next = self.depth + 1;
-        for slot in 0..self.slots.len() {
-            let Slot { key: Some(key), active_at } = &self.slots[slot] else { continue };
-            if *active_at != self.depth {
-                continue;
+        let mut arriving = std::mem::replace(&mut self.spare, Crossings::new());
+        std::mem::swap(&mut arriving, &mut self.leaving);
+        arriving.list.sort_unstable_by(|one, other| one.key.cmp(&other.key));
+        let (mut crossings, mut unvisited) = (&arriving.list[..], self.keys.len());
+        loop {
+            let known = self.keys.front().filter(|_| unvisited > 0);
+            let Some(key) = known.into_iter().chain(crossings.first().map(|first| &first.key)).min().cloned()
+            else {
+                break;
+            };
+            let (mut reached, mut seen, mut was_active) = ([0; WORDS], [0; WORDS], false);
+            if known == Some(&key) {
+                let block = &self.blocks[0];
+                (seen, was_active) = (block.seen, any(&block.front));
+                if was_active {
+                    reached = self.layout.neighbours(&block.front);
+                }
+                self.keys.pop_front();
+                self.blocks.pop_front();
+                unvisited -= 1;
             }
-            self.move_larger_discs(&key.clone(), slot)?;
-            let Block { front, seen } = &mut self.blocks[slot];
-            let neighbours = self.layout.neighbours(front);
-            *front = std::array::from_fn(|word| neighbours[word] & !seen[word]);
-            *seen = std::array::from_fn(|word| neighbours[word] | seen[word]);
-            if front.iter().fold(0, |any, word| any | word) != 0 {
-                self.slots[slot].active_at = next;
+            while let Some((crossing, rest)) = crossings.split_first().filter(|(first, _)| first.key == key) {
+                let gate = &self.layout.gates()[crossing.gate as usize];
+                for (&word, bits) in gate.words.iter().zip(&arriving.words[crossing.start as usize..]) {
+                    reached[word % WORDS] |= bits;
+                }
+                crossings = rest;
+            }
+            let front = std::array::from_fn(|word| reached[word] & !seen[word]);
+            if was_active || any(&front) {
+                self.keep(
+                    key,
+                    &Block { front, seen: std::array::from_fn(|word| reached[word] | seen[word]) },
+                )?;
             }
         }
-        for Arrival { slot, word, bits } in self.arrivals.drain(..) {
-            let (Block { front, seen }, word) = (&mut self.blocks[slot as usize], word as usize % WORDS);
-            let fresh = bits & !seen[word];
-            if fresh != 0 {
-                front[word] |= fresh;
-                seen[word] |= fresh;
-                self.slots[slot as usize].active_at = next;
-            }
-        }
-        self.forget_idle_blocks();
-        self.depth = next;
-        self.width = self.slots.iter().filter(|slot| slot.active_at == next).count();
+        arriving.list.clear();
+        arriving.words.clear();
+        self.spare = arriving;
+        self.depth += 1;
         Ok(())
     }
 
+    /// Adds a block to the new level, and notes where the larger discs can take its front.
     #[inline]
-    fn move_larger_discs(&mut self, key: &K, slot: usize) -> Result<()> {
-        let mut tops = [usize::MAX; MAX_PEGS];
-        for disc in (0..self.key_discs).rev() {
-            tops[key.peg(disc).index()] = disc;
-        }
-        for gate in self.layout.gates() {
+    fn keep(&mut self, key: K, block: &Block) -> Result<()> {
+        self.make_room()?;
+        let mut tops = [0; MAX_PEGS];
+        key.find_tops(self.key_discs, &mut tops[..self.layout.pegs()]);
+        let Crossings { list, words } = &mut self.leaving;
+        for (number, gate) in (0..).zip(self.layout.gates()) {
+            let open = || gate.words.iter().map(|&word| block.front[word % WORDS] & gate.mask);
             let [low, high] = gate.pegs;
             let (low_top, high_top) = (tops[low.index()], tops[high.index()]);
-            let front = &self.blocks[slot].front;
-            if gate.words.iter().fold(0, |any, &word| any | front[word]) & gate.mask == 0
-                || low_top == high_top
-            {
-                continue;
+            if open().fold(0, |any, bits| any | bits) != 0 && low_top != high_top {
+                let (disc, peg) = if low_top < high_top { (low_top, high) } else { (high_top, low) };
+                let start = u32::try_from(words.len()).map_err(|_| self.memory.refused())?;
+                list.push(Crossing { key: key.with(disc as usize, peg), gate: number, start });
+                words.extend(open());
             }
-            let moved = if low_top < high_top { key.with(low_top, high) } else { key.with(high_top, low) };
-            let target = self.slot(moved)?;
-            make_room(&mut self.arrivals, WORDS, 0, &mut self.memory)?;
-            let front = &self.blocks[slot].front;
-            let arrival =
-                |&word: &usize| Arrival { slot: target, word: word as u32, bits: front[word] & gate.mask };
-            self.arrivals.extend(gate.words.iter().map(arrival));
+        }
+        self.keys.push_back(key);
+        self.blocks.push_back(*block);
+        Ok(())
+    }
+
+    /// Makes room for one more block and a crossing through each of its gates.
+    #[inline]
+    fn make_room(&mut self) -> Result<()> {
+        let (gates, key_bytes) = (self.layout.gates(), K::heap_bytes(self.key_discs));
+        let (Crossings { list, words }, memory) = (&mut self.leaving, &mut self.memory);
+        if self.blocks.len() == self.blocks.capacity() {
+            let more = 1 + self.blocks.len() / 4;
+            memory.grow(more as u64 * (size_of::<(K, Block)>() as u64 + key_bytes))?;
+            self.keys
+                .try_reserve_exact(more)
+                .and(self.blocks.try_reserve_exact(more))
+                .map_err(|_| memory.refused())?;
+        }
+        if list.capacity() - list.len() < gates.len() {
+            let (more, gate_words) = (gates.len() + list.len() / 4, gates[0].words.len());
+            let bytes = size_of::<Crossing<K>>() + gate_words * size_of::<u64>();
+            memory.grow(more as u64 * (bytes as u64 + key_bytes))?;
+            let more = more + list.capacity() - list.len();
+            list.try_reserve_exact(more)
+                .and(words.try_reserve_exact(more * gate_words))
+                .map_err(|_| memory.refused())?;
         }
         Ok(())
     }
 
-    fn forget_idle_blocks(&mut self) {
-        for (number, slot) in (0..).zip(&mut self.slots) {
-            if slot.active_at < self.depth
-                && let Some(key) = slot.key.take()
-            {
-                self.index.remove(&key);
-                self.free.push(number);
-            }
-        }
-    }
-
-    /// The slot of a block, which is made if need be.
-    #[inline]
-    fn slot(&mut self, key: K) -> Result<u32> {
-        match self.index.get(&key) {
-            Some(&slot) => Ok(slot),
-            None => self.add_block(key),
-        }
-    }
-
-    fn add_block(&mut self, key: K) -> Result<u32> {
-        const EMPTY: Block = Block { front: [0; WORDS], seen: [0; WORDS] };
-        let slot = Slot { key: Some(key.clone()), active_at: self.depth };
-        let number = if let Some(number) = self.free.pop() {
-            (self.slots[number as usize], self.blocks[number as usize]) = (slot, EMPTY);
-            number
-        } else {
-            // At its emptiest the index has four entries for each block.
-            let bookkeeping = size_of::<Slot<K>>() + size_of::<u32>() + 4 * size_of::<(K, u32)>();
-            let besides = bookkeeping as u64 + K::heap_bytes(self.key_discs);
-            make_room(&mut self.blocks, 1, besides, &mut self.memory)?;
-            let number = u32::try_from(self.slots.len()).map_err(|_| self.memory.refused())?;
-            self.slots.push(slot);
-            self.blocks.push(EMPTY);
-            number
-        };
-        self.index.insert(key, number);
-        Ok(number)
-    }
-
-    /// The blocks that are remembered, in an order that is the same on every machine.
-    pub(super) fn keys(&self) -> impl Iterator<Item = &K> {
-        self.slots.iter().filter_map(|slot| slot.key.as_ref())
-    }
-
-    /// The front of a block, and what it has seen, if it is remembered.
-    pub(super) fn block(&self, key: &K) -> Option<(&Bits, &Bits)> {
-        let block = &self.blocks[*self.index.get(key)? as usize];
-        Some((&block.front, &block.seen))
+    /// The blocks that both searches remember, in ascending order.
+    pub(super) fn shared<'s>(
+        &'s self,
+        other: &'s Self,
+    ) -> impl Iterator<Item = (&'s K, &'s Block, &'s Block)> {
+        let mut others = other.keys.iter().zip(&other.blocks).peekable();
+        self.keys.iter().zip(&self.blocks).filter_map(move |(key, block)| {
+            while others.next_if(|&(other_key, _)| other_key < key).is_some() {}
+            others
+                .next_if(|&(other_key, _)| other_key == key)
+                .map(|(_, other_block)| (key, block, other_block))
+        })
     }
 }
 
-/// Makes room for `more` items, each of which brings `besides` bytes with it.
-#[inline]
-fn make_room<T>(items: &mut Vec<T>, more: usize, besides: u64, memory: &mut Reservation) -> Result<()> {
-    let (len, capacity) = (items.len(), items.capacity());
-    if len + more > capacity {
-        let added = more + capacity / 4;
-        memory.grow(added as u64 * (size_of::<T>() as u64 + besides))?;
-        items.try_reserve_exact(capacity + added - len).map_err(|_| memory.refused())?;
+impl<K> Crossings<K> {
+    fn new() -> Self {
+        Self { list: Vec::new(), words: Vec::new() }
     }
-    Ok(())
+}
+
+fn any(bits: &Bits) -> bool {
+    bits.iter().fold(0, |any, word| any | word) != 0
 }

@@ -1,14 +1,16 @@
 //! The pegs of the larger discs, which name a block: in one word where they fit.
 
-use std::hash::Hash;
 use std::sync::Arc;
 
 use crate::hanoi::peg::Peg;
 
-pub(super) trait Key: Clone + Eq + Hash + Send + Sync {
+pub(super) trait Key: Clone + Ord + Send + Sync {
     fn new(pegs: &[Peg]) -> Self;
 
     fn peg(&self, disc: usize) -> Peg;
+
+    /// Finds the smallest of `discs` discs on each peg, or `discs` for an empty peg.
+    fn find_tops(&self, discs: usize, tops: &mut [u32]);
 
     /// This key with one disc on another peg.
     fn with(&self, disc: usize, peg: Peg) -> Self;
@@ -18,7 +20,7 @@ pub(super) trait Key: Clone + Eq + Hash + Send + Sync {
 }
 
 /// `BITS` bits a disc.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Packed<const BITS: usize>(u64);
 
 impl<const BITS: usize> Packed<BITS> {
@@ -36,6 +38,17 @@ impl<const BITS: usize> Key for Packed<BITS> {
         Peg((self.0 >> (disc * BITS)) as u8 % (1 << BITS))
     }
 
+    #[inline]
+    fn find_tops(&self, discs: usize, tops: &mut [u32]) {
+        let ones = u64::MAX / ((1 << BITS) - 1);
+        for (peg, top) in (0..).zip(tops) {
+            // Subtracting one from each field first sets a new top bit in the lowest that is zero.
+            let fields = self.0 ^ (ones * peg);
+            let zeros = fields.wrapping_sub(ones) & !fields & ones << (BITS - 1);
+            *top = (zeros.trailing_zeros() / BITS as u32).min(discs as u32);
+        }
+    }
+
     fn with(&self, disc: usize, peg: Peg) -> Self {
         Self(self.0 ^ u64::from(self.peg(disc).0 ^ peg.0) << (disc * BITS))
     }
@@ -46,7 +59,7 @@ impl<const BITS: usize> Key for Packed<BITS> {
 }
 
 /// A byte a disc, for tall positions that are only a few moves apart.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Wide(Arc<[u8]>);
 
 impl Key for Wide {
@@ -56,6 +69,12 @@ impl Key for Wide {
 
     fn peg(&self, disc: usize) -> Peg {
         Peg(self.0[disc])
+    }
+
+    fn find_tops(&self, discs: usize, tops: &mut [u32]) {
+        for (peg, top) in (0..).zip(tops) {
+            *top = memchr::memchr(peg, &self.0).unwrap_or(discs) as u32;
+        }
     }
 
     fn with(&self, disc: usize, peg: Peg) -> Self {

@@ -6,7 +6,7 @@
 
 use std::thread;
 
-use super::block::Layout;
+use super::block::{Layout, WORDS};
 use super::frame_stewart;
 use super::frontier::Frontier;
 use super::key::{Key, Packed, Wide};
@@ -50,14 +50,13 @@ struct Meeting {
 }
 
 struct Search<'a> {
-    pegs: usize,
     layout: Layout,
     budget: &'a Budget,
 }
 
 impl<'a> Search<'a> {
     fn new(pegs: usize, discs: usize, budget: &'a Budget) -> Self {
-        Self { pegs, layout: Layout::new(pegs, discs), budget }
+        Self { layout: Layout::new(pegs, discs), budget }
     }
 
     fn join(&self, from: &[Peg], meeting: &Meeting, to: &[Peg], moves: &mut Vec<Move>) -> Result<()> {
@@ -78,10 +77,10 @@ impl<'a> Search<'a> {
         }
         let mut searched = 0;
         let meeting = match from.len() - self.layout.discs() {
-            discs if Packed::<2>::holds(self.pegs, discs) => {
+            discs if Packed::<2>::holds(self.layout.pegs(), discs) => {
                 self.meet_by::<Packed<2>>(from, to, &mut searched)
             }
-            discs if Packed::<4>::holds(self.pegs, discs) => {
+            discs if Packed::<4>::holds(self.layout.pegs(), discs) => {
                 self.meet_by::<Packed<4>>(from, to, &mut searched)
             }
             _ => self.meet_by::<Wide>(from, to, &mut searched),
@@ -95,18 +94,19 @@ impl<'a> Search<'a> {
         let mut backward = Frontier::<K>::new(&self.layout, to, self.budget)?;
         loop {
             self.advance(&mut forward, &mut backward)?;
-            if let Some(meeting) = self.meeting(&forward, &backward, from) {
+            if let Some(meeting) = self.meeting(&forward, &backward, from.len()) {
                 return Ok(meeting);
             }
             *searched = forward.depth() + backward.depth();
         }
     }
 
-    /// Advances both ends, or only the narrower if the other is far wider.
+    /// Advances both ends, or only the narrower if the other is far wider. Both take the first step,
+    /// so that they never meet at an end.
     fn advance<K: Key>(&self, forward: &mut Frontier<K>, backward: &mut Frontier<K>) -> Result<()> {
         let (forward_work, backward_work) = (forward.work(), backward.work());
         let least = forward_work.min(backward_work);
-        if forward_work.max(backward_work) > 2 * least {
+        if forward.depth() > 0 && forward_work.max(backward_work) > 2 * least {
             self.budget.spend(least)?;
             return if forward_work == least { forward.advance() } else { backward.advance() };
         }
@@ -130,33 +130,27 @@ impl<'a> Search<'a> {
         &self,
         forward: &Frontier<K>,
         backward: &Frontier<K>,
-        from: &[Peg],
+        discs: usize,
     ) -> Option<Meeting> {
-        // Few blocks of either end have their largest disc where the other end wants it, and a
-        // block that they share must be one of those.
-        let key_discs = from.len() - self.layout.discs();
-        let unmoved = |key: &K| key_discs > 0 && key.peg(key_discs - 1) == from[from.len() - 1];
-        let ahead = forward.keys().filter(|key| !unmoved(key));
-        let behind = backward.keys().filter(|key| unmoved(key));
-        let shared =
-            ahead.chain(behind).filter_map(|key| Some((key, forward.block(key)?.0, backward.block(key)?)));
-        let touching = shared.flat_map(|(key, front, (other_front, other_seen))| {
-            (0..front.len()).filter(|&word| front[word] & other_seen[word] != 0).map(move |word| {
-                let passed = front[word] & other_seen[word] & !other_front[word];
-                let bits = if passed != 0 { passed } else { front[word] & other_front[word] };
-                (forward.depth() + backward.depth() - u32::from(passed != 0), key, word, bits)
+        let touching = forward.shared(backward).flat_map(|(key, ahead, behind)| {
+            (0..WORDS).filter(|&word| ahead.front[word] & behind.seen[word] != 0).map(move |word| {
+                let touching = ahead.front[word] & behind.seen[word];
+                let passed = touching & !behind.front[word];
+                let distance = forward.depth() + backward.depth() - u32::from(passed != 0);
+                (distance, key, word, if passed != 0 { passed } else { touching })
             })
         });
         let (distance, key, word, bits) = touching.min_by_key(|&(distance, ..)| distance)?;
-        let small = self.layout.pegs_at(word, bits.trailing_zeros() as usize);
-        Some(Meeting { distance, position: small.chain((0..key_discs).map(|disc| key.peg(disc))).collect() })
+        let smaller = self.layout.pegs_at(word, bits.trailing_zeros() as usize);
+        let larger = (0..discs - self.layout.discs()).map(|disc| key.peg(disc));
+        Some(Meeting { distance, position: smaller.chain(larger).collect() })
     }
 
     /// What is known of a distance that is greater than `searched`.
     fn bounds(&self, from: &[Peg], to: &[Peg], searched: u32) -> String {
         let misplaced = from.iter().zip(to).filter(|(from, to)| from != to).count();
         let least = misplaced.max(searched as usize + 1);
-        let most = brief(&frame_stewart::upper_bound(from, to, self.pegs));
+        let most = brief(&frame_stewart::upper_bound(from, to, self.layout.pegs()));
         format!("the distance is at least {least} and at most {most}")
     }
 }

@@ -14,6 +14,8 @@ mod linear;
 mod moves;
 mod tally;
 
+use std::sync::OnceLock;
+
 use dashu_int::ops::BitTest;
 
 use super::peg::{Move, Peg, Rule};
@@ -29,18 +31,30 @@ pub(super) struct Route {
     to: Vec<Peg>,
     /// Where the largest disc stops on its way, if it moves twice.
     via: Option<Peg>,
+    /// Worked out only when needed, since the moves can be streamed without them.
+    lengths: OnceLock<Lengths>,
+}
+
+#[derive(Clone, Debug)]
+struct Lengths {
+    /// The moves before the largest disc first moves.
+    opening: Natural,
+    /// The moves up to and with its last move.
+    crossing: Natural,
+    whole: Natural,
 }
 
 impl Route {
     /// `from` and `to` are equally long, and differ in their last disc.
     pub(super) fn new(rule: Rule, from: &[Peg], to: &[Peg]) -> Self {
-        let mut route = Self { rule, from: from.to_vec(), to: to.to_vec(), via: None };
+        let mut route =
+            Self { rule, from: from.to_vec(), to: to.to_vec(), via: None, lengths: OnceLock::new() };
         let (_, start, end) = route.largest();
         let detour = Some(start.third(end));
         // Only the classic rule leaves a choice. On a line there is one path; on a cycle a further
         // lap starts and ends with the same gatherings, and only adds transfers between them.
         let moves_twice = match rule {
-            Rule::Classic => route.length_via(detour) < route.length_via(None),
+            Rule::Classic => route.lengths_via(detour).whole < route.lengths_via(None).whole,
             Rule::Linear | Rule::Cyclic => rule.hop(start, end) != end,
         };
         route.via = detour.filter(|_| moves_twice);
@@ -54,42 +68,48 @@ impl Route {
     }
 
     pub(super) fn length(&self) -> Natural {
-        self.length_via(self.via)
+        self.lengths().whole.clone()
     }
 
-    fn length_via(&self, via: Option<Peg>) -> Natural {
+    fn lengths(&self) -> &Lengths {
+        self.lengths.get_or_init(|| self.lengths_via(self.via))
+    }
+
+    fn lengths_via(&self, via: Option<Peg>) -> Lengths {
         let (rule, (largest, start, end)) = (self.rule, self.largest());
         let (first, last) = waiting_pegs(start, via, end);
+        let opening = gathering(rule, &self.from[..largest], first);
         let middle = if via.is_some() { transfer(rule, largest, first, last) + 2u8 } else { Natural::ONE };
+        let crossing = &opening + middle;
         let mut ending = self.to[..largest].to_vec();
         mirror_all(rule, &mut ending);
-        gathering(rule, &self.from[..largest], first) + middle + gathering(rule, &ending, mirror(rule, last))
+        Lengths { whole: &crossing + gathering(rule, &ending, mirror(rule, last)), opening, crossing }
     }
 
     pub(super) fn moves(&self) -> Moves<'_> {
         Moves::new(self.rule, self.from.clone(), &self.to, self.via)
     }
 
-    /// Takes `pegs` from the start to the position after `made` moves, and gives the move that
-    /// comes next. `made` is below `length`, which is the length of this route.
-    pub(super) fn step(&self, pegs: &mut [Peg], made: &Natural, length: &Natural) -> Option<Move> {
+    /// Takes `pegs` from the start to the position after `made` moves, which are fewer than all,
+    /// and gives the move that comes next.
+    pub(super) fn step(&self, pegs: &mut [Peg], made: Natural) -> Option<Move> {
         let (rule, (largest, start, end)) = (self.rule, self.largest());
         let (first, last) = waiting_pegs(start, self.via, end);
-        let (smaller, larger) = pegs.split_at_mut(largest);
-        let mut left = made.clone();
-        gather(rule, smaller, first, &mut left);
-        if let Some(via) = self.via.filter(|_| !left.is_zero()) {
-            larger[0] = via;
-            left -= 1u8;
-            carry(rule, smaller, first, last, &mut left);
-        }
-        if !left.is_zero() {
-            larger[0] = end;
+        let Lengths { opening, crossing, whole } = self.lengths();
+        let smaller = &mut pegs[..largest];
+        pegs[largest] = if made <= *opening {
+            gather(rule, smaller, first, made);
+            start
+        } else if made < *crossing {
+            within_transfer(rule, smaller, first, last, made - opening - 1u8);
+            start.third(end)
+        } else {
             smaller.copy_from_slice(&self.to[..largest]);
             mirror_all(rule, smaller);
-            gather(rule, smaller, mirror(rule, last), &mut (length - made));
+            gather(rule, smaller, mirror(rule, last), whole - made);
             mirror_all(rule, smaller);
-        }
+            end
+        };
         let via = self.via.filter(|_| pegs[largest] == start);
         Moves::new(rule, pegs[..=largest].to_vec(), &self.to, via).next()
     }
@@ -143,14 +163,8 @@ pub(super) fn transfer(rule: Rule, discs: usize, from: Peg, to: Peg) -> Natural 
     }
 }
 
-/// Plays the transfer of a tower until it ends or `moves` are used up, and deducts those made.
-fn carry(rule: Rule, tower: &mut [Peg], from: Peg, to: Peg, moves: &mut Natural) {
-    let length = transfer(rule, tower.len(), from, to);
-    if *moves >= length {
-        *moves -= length;
-        return tower.fill(to);
-    }
-    let made = std::mem::take(moves);
+/// Sets a tower to its position after `made` moves of a transfer.
+fn within_transfer(rule: Rule, tower: &mut [Peg], from: Peg, to: Peg, made: Natural) {
     match rule {
         Rule::Classic => classic::within_transfer(tower, from, to, &made),
         Rule::Linear => linear::within_transfer(tower, from, to, &made),
@@ -158,8 +172,8 @@ fn carry(rule: Rule, tower: &mut [Peg], from: Peg, to: Peg, moves: &mut Natural)
     }
 }
 
-/// Plays a gathering until it ends or `moves` are used up, and deducts those made.
-fn gather(rule: Rule, pegs: &mut [Peg], goal: Peg, moves: &mut Natural) {
+/// Plays the first `moves` of a gathering.
+fn gather(rule: Rule, pegs: &mut [Peg], goal: Peg, mut moves: Natural) {
     let goals = goals(rule, pegs, goal);
     // The discs that `moves` surely suffice for are gathered at a stroke. Each further disc
     // multiplies the length, so the loop below meets only a few transfers.
@@ -171,18 +185,21 @@ fn gather(rule: Rule, pegs: &mut [Peg], goal: Peg, moves: &mut Natural) {
     let gathered = ((moves.bit_len() as f64 / f64::log2(growth_per_disc)) as usize).saturating_sub(2);
     let gathered = gathered.min(pegs.len());
     if let Some(&goal) = goals[..gathered].last() {
-        *moves -= gathering(rule, &pegs[..gathered], goal);
+        moves -= gathering(rule, &pegs[..gathered], goal);
         pegs[..gathered].fill(goal);
     }
     for (disc, &goal) in goals.iter().enumerate().skip(gathered) {
-        while pegs[disc] != goal {
-            if moves.is_zero() {
-                return;
+        while pegs[disc] != goal && !moves.is_zero() {
+            let landing = rule.hop(pegs[disc], goal);
+            let (from, to) = (pegs[disc].third(landing), goal_below(rule, landing, goal));
+            pegs[disc] = landing;
+            moves -= 1u8;
+            let length = transfer(rule, disc, from, to);
+            if moves < length {
+                return within_transfer(rule, &mut pegs[..disc], from, to, moves);
             }
-            let (from, to) = (pegs[disc], rule.hop(pegs[disc], goal));
-            pegs[disc] = to;
-            *moves -= 1u8;
-            carry(rule, &mut pegs[..disc], from.third(to), goal_below(rule, to, goal), moves);
+            moves -= length;
+            pegs[..disc].fill(to);
         }
     }
 }
