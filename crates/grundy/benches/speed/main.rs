@@ -1,5 +1,7 @@
 //! Each fast path beside its plain twin. `cargo bench -- NAME` runs one group.
 
+mod hanoi;
+
 fn main() {
     divan::main();
 }

@@ -7,9 +7,11 @@ use super::token::{Name, Spot, Written};
 /// How much a stretch of text looks like a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Doubt {
-    /// It matters only if moves may be missing where it stands.
+    /// It has a little of the look of a move.
     Faint,
-    /// A sentence that tells of a move.
+    /// A sentence that tells of a move, perhaps only to explain it.
+    Narrative,
+    /// An order to move something.
     Worded,
     /// Pegs and numbers, with nothing to explain them.
     Terse,
@@ -69,7 +71,8 @@ impl Clause {
         let first = tokens[0];
         if self.is_empty() {
             self.spot = spot;
-            self.imperative = first == Verb;
+            // In `Move 4 is the key`, the word is a noun.
+            self.imperative = first == Verb && !matches!(tokens, [_, Number(_), Word, Word, ..]);
             self.numeric = matches!(first, Number(_));
             self.broken = matches!(
                 tokens,
@@ -90,12 +93,12 @@ impl Clause {
         }
         match tokens {
             [Disc, Number(_), ..] | [Disc, Colon, Number(_), ..] => self.names_disc = true,
-            [Smallest | Largest, Disc, ..] => self.names_disc = true,
+            [Sized(_), Disc, ..] => self.names_disc = true,
             [Disc | From, ..] => self.on_topic = true,
             [Number(count), Plural, ..] => self.whole_tower |= *count == setting.discs,
             [All, ..] | [Rod, From | Word, ..] => (self.general, self.whole_tower) = (true, true),
             [Plural, ..] => (self.general, self.on_topic) = (true, true),
-            [Answer, ..] => self.general = true,
+            [Answer, ..] | [Number(_), Disc, ..] => self.general = true,
             [Caveat, ..] => self.caveat = true,
             [Colon, ..] => self.labelled = true,
             _ => {}
@@ -129,7 +132,7 @@ impl Clause {
                 }
             }
             _ => {
-                let Some((from, [joint @ (Arrow | To), rest @ ..])) = phrase::peg(&tokens[..]) else {
+                let Some((from, [joint @ (Arrow | To), rest @ ..])) = phrase::peg(tokens) else {
                     return;
                 };
                 let is_range = *joint == To && matches!(tokens[0], Number(_));
@@ -146,18 +149,21 @@ impl Clause {
         if self.broken || self.symbols > 0 && self.words == 0 {
             return Some(Doubt::Terse);
         }
-        if self.names_disc && (self.route || self.imperative || self.directed && !self.general)
-            || self.terse_routes > 1
-        {
+        if self.terse_routes > 1 {
             return Some(Doubt::Worded);
         }
-        if heading || self.ends_with_colon || self.whole_tower && !started {
+        let told = if self.imperative || self.words < 3 { Doubt::Worded } else { Doubt::Narrative };
+        if self.names_disc && (self.route || self.imperative || self.directed && !self.general) {
+            return Some(told);
+        }
+        let is_title = (heading || self.ends_with_colon) && (self.general || !self.imperative || !self.route);
+        if is_title || self.whole_tower && !started {
             return None;
         }
         if self.route && !self.general
             || self.imperative && (self.directed || self.symbols > 0 && !self.labelled)
         {
-            return Some(Doubt::Worded);
+            return Some(told);
         }
         let is_row = self.numeric && self.length <= 4 || self.symbols > 1 && self.words == 1;
         let garbled_row = is_row && !self.general && !self.labelled;

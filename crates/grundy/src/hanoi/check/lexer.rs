@@ -22,6 +22,7 @@ enum Comment {
 #[derive(Debug)]
 pub(super) struct Lexer {
     pegs: usize,
+    discs: u32,
     text: Vec<u8>,
     /// How many bytes came before `text`.
     dropped: u64,
@@ -33,9 +34,9 @@ pub(super) struct Lexer {
 }
 
 impl Lexer {
-    pub(super) fn new(pegs: usize) -> Self {
+    pub(super) fn new(pegs: usize, discs: u32) -> Self {
         let (text, previous) = (Vec::new(), Token::Newline);
-        Self { pegs, text, dropped: 0, at: 0, ended: false, line: 1, previous, comment: None }
+        Self { pegs, discs, text, dropped: 0, at: 0, ended: false, line: 1, previous, comment: None }
     }
 
     pub(super) fn feed(&mut self, bytes: &[u8]) {
@@ -117,7 +118,7 @@ impl Lexer {
                 let Some(lower) = lower.get_mut(..length) else { return (Some(Token::Word), length) };
                 lower.copy_from_slice(word);
                 lower.make_ascii_lowercase();
-                return (Token::of_word(lower, self.previous, self.pegs), length);
+                return (Token::of_word(lower, self.previous, self.pegs, self.discs), length);
             }
         };
         (Some(token), length)

@@ -40,9 +40,14 @@ pub(super) struct Lines {
     last_item: Option<u32>,
     /// A number alone on a line, which must be the number of moves.
     count: Option<(u32, Spot)>,
-    faint_doubt: Option<Error>,
+    /// A doubt that stands if another move follows, or if the moves are legal but stop short.
+    gap_doubt: Option<Error>,
+    /// A doubt that stands unless the moves solve the puzzle without it.
+    spare_doubt: Option<Error>,
+    /// The last faint doubt before any move, which matters if the moves begin on the next line.
+    opening_doubt: Option<(Error, u64)>,
     pub(super) replay: Replay,
-    /// The first sentence that tells of a move but could not be read.
+    /// The first sentence that is surely a move, but could not be read.
     pub(super) doubt: Option<Error>,
     /// The first garbled move that is no sentence.
     pub(super) terse_doubt: Option<Error>,
@@ -84,7 +89,7 @@ impl Lines {
             return 1;
         }
         let begun = std::mem::replace(&mut self.line.begun, true);
-        if let Some((written, length)) = self.move_at(tokens, context) {
+        if let Some((written, length)) = self.move_at(tokens) {
             self.take_move(written, spot, context);
             return length;
         }
@@ -130,16 +135,16 @@ impl Lines {
 
     fn is_count(&self, count: u32, context: &Context) -> bool {
         let read = self.replay.count();
-        self.count.is_none() && read == 0 || read == count.into() && self.replay.may_be_solved(context)
+        self.count.is_none() && (read == 0 || read == count.into() && self.replay.is_solved(context))
     }
 
     /// The move that starts here, unless it is more likely something else.
-    fn move_at(&self, tokens: &[Token], context: &Context) -> Option<(Written, usize)> {
+    fn move_at(&self, tokens: &[Token]) -> Option<(Written, usize)> {
         let within_sentence = !self.clause.is_empty();
         if within_sentence && (!self.line.at_pause || self.clause.has_caveat()) || tokens[0] == Colon {
             return None;
         }
-        let (written, length) = phrase::parse(tokens, context.discs())?;
+        let (written, length) = phrase::parse(tokens)?;
         let (last, rest) = (self.line.last_move, &tokens[length..]);
         if let Tuple { stack_like: true, .. } = tokens[length - 1] {
             let among_stacks =
@@ -149,7 +154,7 @@ impl Lines {
             return (!is_stack).then_some((written, length));
         }
         let another_follows = || match rest {
-            [Comma | Semicolon, rest @ ..] | rest => phrase::parse(rest, context.discs()).is_some(),
+            [Comma | Semicolon, rest @ ..] | rest => phrase::parse(rest).is_some(),
         };
         let is_move = !within_sentence
             || self.line.announced
@@ -165,7 +170,14 @@ impl Lines {
         if self.line.last_move.is_some_and(|last| last.form != written.form && ends(last) == ends(written)) {
             return;
         }
-        self.confirm_faint_doubt();
+        if let Some(error) = self.gap_doubt.take() {
+            self.doubt.get_or_insert(error);
+        }
+        if let Some((error, line)) = self.opening_doubt.take()
+            && line + 1 >= spot.line
+        {
+            self.spare_doubt.get_or_insert(error);
+        }
         self.has_terse_moves |= written.form != Form::Worded;
         self.last_item = item;
         self.line.last_move = Some(written);
@@ -180,26 +192,25 @@ impl Lines {
         let next_item = self.last_item.and_then(|item| item.checked_add(1));
         let fills_next_item = self.line.item.take().is_some_and(|item| Some(item) == next_item);
         let doubt = clause.doubt(self.line.heading, started).or(fills_next_item.then_some(Doubt::Faint));
-        let error = || unreadable(clause.spot, context);
-        match doubt {
-            Some(Doubt::Faint) if started => _ = self.faint_doubt.get_or_insert_with(error),
-            Some(Doubt::Faint) | None => {}
-            Some(Doubt::Worded) => _ = self.doubt.get_or_insert_with(error),
-            Some(Doubt::Terse) => _ = self.terse_doubt.get_or_insert_with(error),
-        }
-    }
-
-    fn confirm_faint_doubt(&mut self) {
-        if let Some(error) = self.faint_doubt.take() {
-            self.doubt.get_or_insert(error);
-        }
+        let slot = match doubt {
+            None => return,
+            Some(Doubt::Faint) if !started => {
+                return self.opening_doubt = Some((unreadable(clause.spot, context), clause.spot.line));
+            }
+            Some(Doubt::Narrative) if !started || self.line.last_move.is_some() => &mut self.spare_doubt,
+            Some(Doubt::Faint | Doubt::Narrative) => &mut self.gap_doubt,
+            Some(Doubt::Worded) => &mut self.doubt,
+            Some(Doubt::Terse) => &mut self.terse_doubt,
+        };
+        slot.get_or_insert_with(|| unreadable(clause.spot, context));
     }
 
     /// Settles what waited for the end of the text.
     pub(super) fn finish(&mut self, context: &Context) {
         self.replay.finish(context);
-        if !self.replay.may_be_solved(context) {
-            self.confirm_faint_doubt();
+        if !self.replay.is_solved(context) {
+            let gap_doubt = self.gap_doubt.take().filter(|_| self.replay.first_illegal.is_none());
+            self.doubt = self.doubt.take().or(self.spare_doubt.take()).or(gap_doubt);
         }
         let read = self.replay.count();
         if let Some((count, spot)) = self.count.filter(|&(count, _)| read != count.into()) {

@@ -82,7 +82,8 @@ impl Checker {
     /// Starts at `from`, with `to` as the goal.
     pub fn new(puzzle: Puzzle, from: Position, to: Position) -> Result<Self> {
         puzzle.admit_pair(&from, &to)?;
-        let context = Context { puzzle, from, to, first_peg: None, lexer: Lexer::new(puzzle.pegs()) };
+        let lexer = Lexer::new(puzzle.pegs(), from.discs() as u32);
+        let context = Context { puzzle, from, to, first_peg: None, lexer };
         Ok(Self { context, text: Brackets::default(), comments: Brackets::default() })
     }
 
@@ -131,7 +132,7 @@ impl Checker {
 
         budget.refill();
         let position = replay.position(&context);
-        let solved = replay.first_illegal.is_none() && position == context.to.pegs();
+        let solved = replay.is_solved(&context);
         Ok(Report {
             moves: replay.count(),
             remaining: distance_to_goal(position, &context, budget),

@@ -12,23 +12,22 @@ use super::token::{Form, Name, Written};
 
 /// The move that these tokens start with, and how many of them it takes.
 #[inline]
-pub(super) fn parse(tokens: &[Token], discs: u32) -> Option<(Written, usize)> {
+pub(super) fn parse(tokens: &[Token]) -> Option<(Written, usize)> {
     (0..=2).find_map(|numbers| {
-        let mut cursor = Cursor { rest: tokens, discs };
+        let mut cursor = Cursor { rest: tokens };
         Some((cursor.numbered_move(numbers)?, tokens.len() - cursor.rest.len()))
     })
 }
 
 /// The peg that these tokens start with, and the tokens after it.
 pub(super) fn peg(tokens: &[Token]) -> Option<(Name, &[Token])> {
-    let mut cursor = Cursor { rest: tokens, discs: 0 };
+    let mut cursor = Cursor { rest: tokens };
     Some((cursor.peg()?, cursor.rest))
 }
 
 #[derive(Clone, Copy)]
 struct Cursor<'a> {
     rest: &'a [Token],
-    discs: u32,
 }
 
 impl Cursor<'_> {
@@ -74,7 +73,9 @@ impl Cursor<'_> {
         if verb || named.is_some() {
             self.eat(|token| matches!(token, Colon | Bar | Dash | Comma));
             self.eat(|token| matches!(token, Verb | Answer));
-            return Some((self.worded_route(named.flatten())?, None));
+            let written = self.worded_route(named.flatten())?;
+            // `Disc 3 moves from A to C in the end` is a remark.
+            return (verb || !matches!(self.rest, [Word | On | Step, ..])).then_some((written, None));
         }
         let (from, between, to) = self.route()?;
         let form = if matches!(between, Some(Arrow | To)) { Form::Arrow } else { Form::Bare };
@@ -154,9 +155,8 @@ impl Cursor<'_> {
 
     /// The word "disc", with the disc's number if that is given.
     fn disc(&mut self) -> Option<Option<u32>> {
-        let size = match self.eat(|token| matches!(token, Smallest | Largest | SmallA)) {
-            Some(Smallest) => Some(1),
-            Some(Largest) => Some(self.discs),
+        let size = match self.eat(|token| matches!(token, Sized(_) | SmallA)) {
+            Some(Sized(disc)) => Some(disc),
             _ => None,
         };
         self.eat(|token| token == Disc)?;
@@ -182,8 +182,7 @@ impl Cursor<'_> {
     /// Passes over a word in parentheses, as in `A (source)`.
     fn skip_aside(&mut self) {
         if let [Open(b'('), Close(_), rest @ ..]
-        | [Open(b'('), Word | Source | Target | Smallest | Largest | Side(_), Close(_), rest @ ..] =
-            self.rest
+        | [Open(b'('), Word | Source | Target | Sized(_) | Side(_), Close(_), rest @ ..] = self.rest
         {
             self.rest = rest;
         }

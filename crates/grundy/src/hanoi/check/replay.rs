@@ -81,11 +81,9 @@ impl Replay {
         self.board.as_ref().map_or(context.from.pegs(), |board| &board.pegs)
     }
 
-    /// False if the moves so far are known to be legal and to stop short of the goal.
-    pub(super) fn may_be_solved(&self, context: &Context) -> bool {
-        self.first_illegal.is_some()
-            || !self.waiting.is_empty()
-            || self.position(context) == context.to.pegs()
+    /// Whether the moves played so far are legal and end at the goal.
+    pub(super) fn is_solved(&self, context: &Context) -> bool {
+        self.first_illegal.is_none() && self.position(context) == context.to.pegs()
     }
 
     #[inline]

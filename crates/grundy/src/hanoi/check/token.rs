@@ -61,8 +61,8 @@ pub(super) enum Token {
 
     Verb,
     Disc,
-    Smallest,
-    Largest,
+    /// A word such as "largest", with the disc that it means.
+    Sized(u32),
     Rod,
     From,
     To,
@@ -120,7 +120,7 @@ impl Token {
     }
 
     /// The token for a word in lower case, or `None` if the word adds nothing.
-    pub(super) fn of_word(word: &[u8], previous: Self, pegs: usize) -> Option<Self> {
+    pub(super) fn of_word(word: &[u8], previous: Self, pegs: usize, discs: u32) -> Option<Self> {
         const NUMBERS: [&[u8]; 10] =
             [b"one", b"two", b"three", b"four", b"five", b"six", b"seven", b"eight", b"nine", b"ten"];
         Some(match word {
@@ -129,8 +129,11 @@ impl Token {
             b"move" | b"moved" | b"moving" | b"take" | b"put" | b"place" | b"transfer" | b"shift"
             | b"slide" => Self::Verb,
             b"disk" | b"disc" | b"ring" | b"plate" => Self::Disc,
-            b"smallest" => Self::Smallest,
-            b"largest" | b"biggest" => Self::Largest,
+            b"smallest" => Self::Sized(1),
+            b"largest" | b"biggest" => Self::Sized(discs),
+            b"small" if discs <= 3 => Self::Sized(1),
+            b"medium" if discs == 3 => Self::Sized(2),
+            b"large" | b"big" if discs <= 3 => Self::Sized(discs),
             b"peg" | b"rod" | b"tower" | b"pole" | b"post" | b"stack" | b"pillar" | b"needle" | b"column" => {
                 Self::Rod
             }
