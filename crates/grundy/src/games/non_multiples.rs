@@ -12,14 +12,30 @@ use crate::number::Natural;
 
 const PURPOSE: &str = "the inclusion-exclusion sum";
 const WORK_PER_LCM: u64 = 150;
-const WORK_PER_DIVISION: u64 = 4;
+const WORK_PER_DIVISION: u64 = 2;
 const WORK_PER_WIDE_DIVISION: u64 = 60;
 
 /// `weight` times the count of the multiples of `lcm`.
 #[derive(Clone, Debug)]
-struct Term<N> {
-    lcm: N,
+struct Term {
+    lcm: Natural,
     weight: i64,
+}
+
+/// A term whose lcm fits a word, so that a multiplication can stand in for its division.
+struct NarrowTerm {
+    lcm: u64,
+    reciprocal: u64,
+    weight: i64,
+}
+
+impl NarrowTerm {
+    /// The term's share of the count up to `last`, modulo 2^64.
+    fn share(&self, last: u64) -> u64 {
+        // The reciprocal is within 1 of 2^64 / lcm, so the estimate is short by at most 1.
+        let estimate = ((u128::from(last) * u128::from(self.reciprocal)) >> 64) as u64;
+        (estimate + u64::from(last - estimate * self.lcm >= self.lcm)).wrapping_mul(self.weight as u64)
+    }
 }
 
 pub(super) struct NonMultiples {
@@ -28,8 +44,8 @@ pub(super) struct NonMultiples {
     /// The terms hold for numbers of up to this many bits.
     bits: usize,
     /// The terms in ascending order, those that fit a word first.
-    narrow: Metered<Term<u64>>,
-    wide: Metered<Term<Natural>>,
+    narrow: Metered<NarrowTerm>,
+    wide: Metered<Term>,
 }
 
 impl NonMultiples {
@@ -63,8 +79,7 @@ impl NonMultiples {
         let terms = &self.narrow[..self.narrow.partition_point(|term| term.lcm <= last)];
         budget.spend(WORK_PER_DIVISION * terms.len() as u64)?;
         // The true count fits a word, so whatever wraps on the way cancels.
-        let signed = |term: &Term<u64>| (last / term.lcm).wrapping_mul(term.weight as u64);
-        Ok(terms.iter().map(signed).fold(0, u64::wrapping_add).into())
+        Ok(terms.iter().map(|term| term.share(last)).fold(0, u64::wrapping_add).into())
     }
 
     fn count_wide(&self, last: &Natural, budget: &Budget) -> Result<Natural> {
@@ -116,7 +131,7 @@ impl NonMultiples {
                 let term = Term { lcm: least_common_multiple(lcm, divisor), weight: -weight };
                 if term.lcm.bit_len() <= bits {
                     // Room for its digits, and for the scratch space of the sort.
-                    digits.grow(8 * words(&term.lcm) + size_of::<Term<Natural>>() as u64 / 2)?;
+                    digits.grow(8 * words(&term.lcm) + size_of::<Term>() as u64 / 2)?;
                     terms.push(term, budget)?;
                 }
             }
@@ -125,7 +140,9 @@ impl NonMultiples {
         let (mut narrow, mut wide) = (Metered::new(PURPOSE), Metered::new(PURPOSE));
         for Term { lcm, weight } in terms.iter_mut() {
             match u64::try_from(&*lcm) {
-                Ok(lcm) => narrow.push(Term { lcm, weight: *weight }, budget)?,
+                Ok(lcm) => {
+                    narrow.push(NarrowTerm { lcm, reciprocal: u64::MAX / lcm, weight: *weight }, budget)?
+                }
                 Err(_) => wide.push(Term { lcm: std::mem::take(lcm), weight: *weight }, budget)?,
             }
         }
@@ -135,7 +152,7 @@ impl NonMultiples {
 }
 
 /// Sorts the terms, adds up those of equal lcm, and drops those that cancel.
-fn merge(terms: &mut Metered<Term<Natural>>) -> Result<()> {
+fn merge(terms: &mut Metered<Term>) -> Result<()> {
     // A stable sort finds the two sorted halves that coprime divisors leave, and only merges them.
     terms.sort_by(|a, b| a.lcm.cmp(&b.lcm));
     let (mut kept, mut weight) = (0, 0i128);

@@ -22,6 +22,7 @@ use crate::number::Natural;
 #[inline]
 pub const fn xor_of_run(first: u64, last: u64) -> u64 {
     // 2k xor 2k+1 is 1, so the pairs up to n leave a parity, and an even n is left over.
+    #[inline]
     const fn up_to(n: u64) -> u64 {
         (n & (n & 1).wrapping_sub(1)) ^ ((n ^ n >> 1) & 1)
     }

@@ -54,19 +54,23 @@ impl Tokens {
         self.strict
     }
 
-    /// The next token if it is a short number within the limits in force. Otherwise nothing is read.
-    #[inline]
+    /// The next token if it is a short number within the limits in force. Otherwise no token is read.
+    #[inline(always)]
     pub(super) fn short_number(&mut self, field: Field) -> Option<u64> {
-        // One separator is usual, and a second is the other half of CRLF.
-        let window: &[u8; 19] = self.buffer[..self.end].get(self.at..)?.first_chunk()?;
-        let skipped = 1 + usize::from(is_space(window[1]));
-        let (number, digits) = leading_digits(window[skipped..].first_chunk()?);
-        let whole = is_space(window[0]) && digits > 0 && is_space(*window.get(skipped + digits)?);
-        if !whole || (self.strict && !(field.least..=field.most).contains(&number)) {
-            return None;
+        loop {
+            let [separator, bytes @ ..]: &[u8; 18] = self.buffer[..self.end].get(self.at..)?.first_chunk()?;
+            let (number, digits) = leading_digits(bytes.first_chunk()?);
+            if !is_space(*separator) || !is_space(*bytes.get(digits)?) {
+                return None;
+            }
+            if digits > 0 && self.strict && !(field.least..=field.most).contains(&number) {
+                return None;
+            }
+            self.at += 1 + digits;
+            if digits > 0 {
+                return Some(number);
+            }
         }
-        self.at += skipped + digits;
-        Some(number)
     }
 
     /// The next token as a number of any size.
