@@ -4,13 +4,11 @@ use std::io::BufReader;
 use std::path::Path;
 
 use clap::Args;
-use grundy::{Error, Game, Graph, Position, Result, Solver};
+use grundy::{Budget, Error, Game, Graph, Position, Result, Solver};
 
 use crate::failure;
 use crate::limits::Limits;
 use crate::source::Source;
-
-const MAX_RULE_BYTES: u64 = 1 << 20;
 
 #[derive(Args, Debug)]
 pub(crate) struct GameArgs {
@@ -37,7 +35,8 @@ pub(crate) struct GameArgs {
 
 impl GameArgs {
     pub(crate) fn solver(&self, limits: &Limits) -> Result<Solver> {
-        Ok(Solver::new(self.load(limits)?).with_budget(limits.budget()).with_misere(self.misere))
+        let budget = limits.budget();
+        Ok(Solver::new(self.load(&budget)?).with_budget(budget).with_misere(self.misere))
     }
 
     /// Reads the POSITION arguments.
@@ -53,7 +52,7 @@ impl GameArgs {
         })
     }
 
-    fn load(&self, limits: &Limits) -> Result<Game> {
+    fn load(&self, budget: &Budget) -> Result<Game> {
         let settings = self.settings()?;
         if (self.header || self.no_header) && !self.text.starts_with("graph:") {
             return Err(Error::invalid("--header and --no-header need a game of the form graph:FILE"));
@@ -62,7 +61,7 @@ impl GameArgs {
             return Game::from_rule(&self.text, &settings);
         }
         if self.text.to_ascii_lowercase().ends_with(".rule") {
-            let rule = Source::open(Some(Path::new(&self.text)))?.into_text(MAX_RULE_BYTES)?;
+            let rule = Source::open(Some(Path::new(&self.text)))?.into_text(grundy::MAX_RULE_BYTES as u64)?;
             return Game::from_rule(&rule, &settings).map_err(|error| error.within(&self.text));
         }
         if let Some((name, _)) = settings.first() {
@@ -72,16 +71,16 @@ impl GameArgs {
             )));
         }
         match self.text.strip_prefix("graph:") {
-            Some(path) => self.graph(Path::new(path), limits),
+            Some(path) => self.graph(Path::new(path), budget),
             None => self.text.parse(),
         }
     }
 
-    fn graph(&self, path: &Path, limits: &Limits) -> Result<Game> {
+    fn graph(&self, path: &Path, budget: &Budget) -> Result<Game> {
         let source = Source::open(Some(path))?;
         let name = source.to_string();
         let input = BufReader::with_capacity(1 << 16, source);
-        let graph = Graph::read(input, self.header, &limits.budget()).map_err(|error| error.within(&name))?;
+        let graph = Graph::read(input, self.header, budget).map_err(|error| error.within(&name))?;
         if !self.no_header && graph.first_edge_looks_like_a_header() {
             failure::warn(&format!(
                 "the first line of {name} looks like a header `n m`, but was read as an edge: \

@@ -1,4 +1,21 @@
 //! Exact answers for impartial games and the Tower of Hanoi, at sizes that no search can reach.
+//!
+//! Parse a [`Game`], hand it to a [`Solver`], and ask:
+//!
+//! ```
+//! let mut solver = grundy::Solver::new("kayles".parse()?);
+//! let answer = solver.solve("10^100 7")?;
+//! assert_eq!(answer.winner(), grundy::Winner::First);
+//! assert_eq!(answer.basis(), grundy::Basis::Period);
+//! println!("{:?}", answer.best_move());
+//! # Ok::<(), grundy::Error>(())
+//! ```
+//!
+//! Every [`Answer`] names its [`Basis`], and rests on a guess only if you allow that. A question that
+//! the [`Budget`] cannot settle is an [`Error`] that says so. [`Solver::table`] gives the nim-values of
+//! small states, [`Solver::law`] the [`Law`] behind them, and [`hanoi`] is the Tower of Hanoi.
+//!
+//! The library never prints, opens a file, reads the clock or panics on input.
 #![allow(dead_code, unused_imports)]
 
 mod budget;
@@ -20,6 +37,9 @@ mod rules;
 
 mod games;
 mod solve;
+
+#[cfg(doctest)]
+mod manual;
 
 pub use budget::{Budget, Progress, Vectors};
 pub use error::{Error, ErrorKind, Result};

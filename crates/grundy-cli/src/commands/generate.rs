@@ -107,9 +107,14 @@ impl Generator {
             }
         };
         let mut parts = lost.parts().to_vec();
-        match (self.random.u8(..4), self.random.choice(divisors)) {
-            (0, Some(divisor)) => parts[0] = State::heap(divisor * self.size(HEAP.most / divisor)).into(),
-            (0 | 1, _) => parts[0] = State::heap(self.non_multiple(divisors, most)).into(),
+        let multiple = self.random.choice(divisors).map(|divisor| divisor * self.size(HEAP.most / divisor));
+        match (self.random.u8(..8), multiple) {
+            // A pair cancels in the XOR, so only the win at once makes this a win.
+            (0, Some(heap)) if count + 2 <= HEAPS.most => {
+                parts.extend([heap; 2].map(|heap| State::heap(heap).into()))
+            }
+            (1, Some(heap)) => parts[0] = State::heap(heap).into(),
+            (0..4, _) => parts[0] = State::heap(self.non_multiple(divisors, most)).into(),
             _ => {}
         }
         self.random.shuffle(&mut parts);
@@ -130,7 +135,7 @@ impl Generator {
         let (count, most) = (self.count(5, RUNS.most - 3), self.scale(FIRST.most));
         let mut runs: Vec<(u64, u64)> = (0..count).map(|_| (self.size(most), self.size(most))).collect();
         let wanted = match self.random.u8(..4) {
-            0 => 1 << self.random.u32(..most.ilog2()),
+            0 => 1 << (most.ilog2() - 1),
             1 => self.random.u64(1..4),
             _ => 0,
         };

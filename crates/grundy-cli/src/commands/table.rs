@@ -10,7 +10,7 @@ use crate::failure::Result;
 use crate::game::GameArgs;
 use crate::limits::{Limits, saturating_number};
 use crate::output::{Out, with_stdout};
-use crate::plot::{HeatMap, PlotFile, Values};
+use crate::plot::{HeatMap, Period, PlotFile, Values};
 
 /// Print the nim-values of all states up to a size
 #[derive(Args, Debug)]
@@ -59,9 +59,13 @@ impl Table {
         if self.plot.is_some() && !(1..=2).contains(&last.len()) {
             return Err(Error::invalid("--plot draws games on one heap or on pairs").into());
         }
+        let period = match (&self.plot, &last[..]) {
+            (Some(_), &[last]) => self.period(last, limits)?,
+            _ => None,
+        };
         let table = solver.table(&last)?;
         if let Some(file) = &self.plot {
-            self.draw(file, &table, limits)?;
+            self.draw(file, &table, period)?;
             if !(self.list || self.losing || self.summary || self.json) {
                 return Ok(());
             }
@@ -85,10 +89,22 @@ impl Table {
         })
     }
 
-    fn draw(&self, file: &PlotFile, table: &grundy::Table<'_>, _limits: &Limits) -> grundy::Result<()> {
+    /// The period to mark: one that a glance finds, or else one that the heaps of the plot show.
+    fn period(&self, last: u64, limits: &Limits) -> grundy::Result<Option<Period>> {
+        const GLANCE: f64 = 0.03;
+        let mut solver = self.game.solver(limits)?.with_budget(limits.budget().with_effort(GLANCE));
+        let law = solver.law(None).or_else(|_| solver.law(Some(last)));
+        Ok(law.ok().and_then(|law| {
+            let period = law.period()?;
+            let (preperiod, period) = (period.preperiod.try_into().ok()?, period.period.try_into().ok()?);
+            Some(Period { preperiod, period, proved: law.is_proved() })
+        }))
+    }
+
+    fn draw(&self, file: &PlotFile, table: &grundy::Table<'_>, period: Option<Period>) -> grundy::Result<()> {
         let quantity = if self.game.misere { "misère outcome: 0 lost, 1 won" } else { "nim-value" };
         match table.last() {
-            [_] => file.save(&self.game.text, &Values { table, quantity, period: None }),
+            [_] => file.save(&self.game.text, &Values { table, quantity, period }),
             _ => file.save(&self.game.text, &HeatMap { table, quantity }),
         }
     }

@@ -15,7 +15,7 @@ use plotters::prelude::*;
 use crate::output::replace_file;
 pub(crate) use heat_map::HeatMap;
 pub(crate) use towers::Towers;
-pub(crate) use values::Values;
+pub(crate) use values::{Period, Values};
 
 const FONT: &str = "sans-serif";
 const INK: RGBColor = RGBColor(31, 78, 145);

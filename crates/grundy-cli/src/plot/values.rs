@@ -14,8 +14,14 @@ pub(crate) struct Values<'a> {
     pub(crate) table: &'a Table<'a>,
     /// What the vertical axis shows.
     pub(crate) quantity: &'a str,
-    /// The preperiod, the period, and whether they are proved.
-    pub(crate) period: Option<(u64, u64, bool)>,
+    pub(crate) period: Option<Period>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Period {
+    pub(crate) preperiod: u64,
+    pub(crate) period: u64,
+    pub(crate) proved: bool,
 }
 
 impl Picture for Values<'_> {
@@ -73,7 +79,7 @@ impl Picture for Values<'_> {
             .label_style((FONT, 15))
             .draw()?;
         let mut notes = Vec::new();
-        if let Some((preperiod, period, proved)) = self.period {
+        if let Some(Period { preperiod, period, proved }) = self.period {
             let (start, end) = (preperiod as f64, preperiod as f64 + period as f64);
             if start <= last {
                 chart.draw_series([Rectangle::new(

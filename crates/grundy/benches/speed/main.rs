@@ -1,5 +1,6 @@
 //! Each fast path beside its plain twin. `cargo bench -- NAME` runs one group.
 
+mod games;
 mod hanoi;
 
 fn main() {

@@ -6,7 +6,7 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use grundy::{Answer, Basis, Error, Parts, Query, Solver, Winner};
+use grundy::{Answer, Basis, Error, Law, Parts, Query, Solver, Winner};
 
 use crate::failure::{self, Result};
 use crate::game::GameArgs;
@@ -79,16 +79,20 @@ impl Solve {
         };
         if self.words.is_some() {
             let answer = solver.ask(&*position, Query::new().with_move(false))?;
-            warn_of_guesses(u64::from(answer.basis() == Basis::Guess), 1);
+            warn_of_guesses(
+                u64::from(answer.basis() == Basis::Guess),
+                1,
+                solver.guessed_law().map(Law::standing),
+            );
             return print_line(words.of(&answer));
         }
         let query =
             Query::new().with_count(self.count).with_all_moves(self.all).with_explanation(self.explain);
         let answer = solver.ask(&*position, query)?;
         if self.json {
-            return print_line(render::json(&answer));
+            return print_line(render::json(&answer, solver.guessed_law()));
         }
-        with_stdout(|out| Ok(render::text(&answer, self.game.misere, out)?))
+        with_stdout(|out| Ok(render::text(&answer, solver.guessed_law(), self.game.misere, out)?))
     }
 }
 
@@ -138,7 +142,7 @@ fn batch(solver: &mut Solver, path: Option<&Path>, words: &Words<'_>) -> Result 
     let mut reader = solver.game().reader(BufReader::with_capacity(READ_BUFFER, source));
     let placed = |error: Error, line: u64| error.within(format!("{name}, line {line}"));
     let cases = reader.next_count("the number of cases").map_err(|error| placed(error, reader.line()))?;
-    let (mut answers, mut guesses) = (Answers::new(), 0);
+    let (mut answers, mut guesses, mut standing) = (Answers::new(), 0, None);
     for case in 1..=cases {
         let mut spool = Spool::new();
         let answer = reader
@@ -148,17 +152,19 @@ fn batch(solver: &mut Solver, path: Option<&Path>, words: &Words<'_>) -> Result 
             .map_err(|error| placed(error.within(format!("case {case} of {cases}")), reader.line()))?;
         if answer.basis() == Basis::Guess {
             guesses += 1;
+            standing = standing.or_else(|| solver.guessed_law().map(Law::standing));
         }
         answers.line(words.of(&answer))?;
     }
     reader.finish().map_err(|error| placed(error, reader.line()))?;
-    warn_of_guesses(guesses, cases);
+    warn_of_guesses(guesses, cases, standing);
     answers.release()
 }
 
 /// A bare word has no room for the label, so it goes to stderr.
-fn warn_of_guesses(guesses: u64, answers: u64) {
+fn warn_of_guesses(guesses: u64, answers: u64, standing: Option<String>) {
     if guesses > 0 {
-        failure::warn(&format!("{guesses} of {answers} answers rest on a guess, which is not proved"));
+        let standing = standing.unwrap_or_default();
+        failure::warn(&format!("{guesses} of {answers} answers rest on a guessed law.\n{standing}"));
     }
 }

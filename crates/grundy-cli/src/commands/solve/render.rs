@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
-use grundy::{Answer, Basis, Move, State, Winner};
+use grundy::{Answer, Basis, Law, Move, State, Winner};
 use serde_json::{Value, json};
 
 use crate::output::wrapped;
 
-pub(super) fn json(answer: &Answer) -> Value {
+pub(super) fn json(answer: &Answer, guess: Option<&Law>) -> Value {
     let basis = match answer.basis() {
         Basis::Theorem => "theorem",
         Basis::Computed => "computed",
@@ -20,6 +20,10 @@ pub(super) fn json(answer: &Answer) -> Value {
         "basis": basis,
         "move": answer.best_move().map(move_json),
     });
+    if let Some(law) = guess {
+        object["formula"] = law.to_string().into();
+        object["checked_to"] = law.checked_to().map(State::to_string).into();
+    }
     if let Some(count) = answer.winning_move_count() {
         object["winning_moves"] = count.to_string().into();
     }
@@ -41,7 +45,12 @@ fn move_json(found: &Move) -> Value {
     object
 }
 
-pub(super) fn text(answer: &Answer, misere: bool, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn text(
+    answer: &Answer,
+    guess: Option<&Law>,
+    misere: bool,
+    out: &mut impl Write,
+) -> io::Result<()> {
     let guessed = answer.basis() == Basis::Guess;
     let label = if guessed { "A guess, not proved: the" } else { "The" };
     match answer.winner() {
@@ -67,7 +76,12 @@ pub(super) fn text(answer: &Answer, misere: bool, out: &mut impl Write) -> io::R
         Basis::Period => "a proved period",
         _ => "a guess",
     };
-    writeln!(out, "Basis: {basis}.")?;
+    match guess {
+        Some(law) => {
+            writeln!(out, "Law: {}\n{}", law.to_string().replace('\n', "\n     "), wrapped(&law.standing()))?
+        }
+        None => writeln!(out, "Basis: {basis}.")?,
+    }
     if let Some(count) = answer.winning_move_count() {
         writeln!(out, "Winning moves: {count}")?;
     }

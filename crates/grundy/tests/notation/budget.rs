@@ -1,0 +1,37 @@
+use std::sync::mpsc;
+
+use grundy::{Budget, ErrorKind, Position, Query, Solver, State, Winner};
+
+fn solver(game: &str, budget: Budget) -> Solver {
+    Solver::new(game.parse().unwrap()).with_budget(budget)
+}
+
+#[test]
+fn a_search_that_ran_out_goes_on_to_the_right_answer() {
+    let wanted = solver("lasker", Budget::new()).with_misere(true).solve("14 17").unwrap();
+    let mut hurried = solver("lasker", Budget::new().with_effort(1e-5)).with_misere(true);
+    assert_eq!(hurried.solve("14 17").unwrap_err().kind(), ErrorKind::OutOfWork);
+    assert_eq!(hurried.with_budget(Budget::new()).solve("14 17").unwrap(), wanted);
+}
+
+#[test]
+fn the_memory_cap_holds_for_searches_and_tables() {
+    let small = || Budget::new().with_max_memory(100_000);
+    let search = solver("lasker", small()).with_misere(true).solve("40 41");
+    assert_eq!(search.unwrap_err().kind(), ErrorKind::OutOfMemory);
+    assert_eq!(solver("wythoff", small()).table(&[200, 200]).unwrap_err().kind(), ErrorKind::OutOfMemory);
+    assert_eq!(solver("nim", small()).table(&[u64::MAX]).unwrap_err().kind(), ErrorKind::OutOfMemory);
+}
+
+#[test]
+fn work_does_not_cut_short_a_table_or_a_long_position() {
+    let (reports, seen) = mpsc::channel();
+    let budget =
+        Budget::new().with_effort(1e-6).with_progress(move |progress| reports.send(progress).unwrap());
+    assert_eq!(solver("wythoff", budget).table(&[600, 600]).unwrap().states(), 601 * 601);
+    assert!(seen.iter().any(|progress| progress.unit == "pairs" && progress.total == 601 * 601));
+
+    let position: Position = (0..100_000u32).map(|heap| State::heap(heap / 2 * 6 + 1)).collect();
+    let answer = solver("wnim:2,3", Budget::new().with_effort(1e-6)).ask(&position, Query::new());
+    assert_eq!(answer.unwrap().winner(), Winner::Second);
+}
