@@ -49,6 +49,7 @@ pub use nimber::{Nimber, xor_of_run};
 pub use number::{MAX_NUMBER_BITS, Natural, parse_number};
 pub use position::{Move, Part, Parts, Position, PositionReader, Shape, State};
 pub use rules::MAX_RULE_BYTES;
+pub use rules::custom::{CustomGame, CustomState, MoveList, Stop};
 pub use solve::{Answer, Query, Solver};
 pub use table::{Summary, Table};
 pub use theory::{Basis, Winner};

@@ -66,6 +66,11 @@ impl Game {
         Ok(Self::new(text, rules::compile(text, settings)?))
     }
 
+    /// A game written in Rust. [`CustomGame`](crate::CustomGame) has an example.
+    pub fn custom(game: impl crate::CustomGame) -> Self {
+        Self::new(std::any::type_name_of_val(&game), rules::custom::theory(game))
+    }
+
     /// W-Nim: Nim in which a non-empty heap that one of the divisors divides wins at once.
     ///
     /// ```

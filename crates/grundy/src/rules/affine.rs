@@ -8,6 +8,7 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashSet;
 
 use super::function::{Function, divide, multiply};
+use super::monotone::Guard;
 use super::program::{Instruction, Move, Outcome, Register, Set};
 use super::source::Sink;
 use crate::budget::Budget;
@@ -17,12 +18,17 @@ use crate::theory::{Flow, Line};
 const WORK_PER_INSTRUCTION: u64 = 10;
 
 /// The place of the last loop of `code`, if it is over a range and can be traced.
-pub(super) fn innermost_loop(code: &[Instruction], outcome: &Outcome) -> Option<usize> {
+pub(super) fn innermost_loop(
+    code: &[Instruction],
+    guard: Option<&Guard>,
+    outcome: &Outcome,
+) -> Option<usize> {
     let place = code.iter().rposition(|instruction| matches!(instruction, Instruction::For { .. }))?;
     let Instruction::For { variable, set: Set::Range(..) } = code[place] else { return None };
-    // Registers that depend on the variable: affine ones, and comparisons that only the next `If` reads.
+    // Registers that depend on the variable: affine ones, and tests, which only an `If` may read.
     let (mut affine, mut tests) = (FxHashSet::from_iter([variable]), FxHashSet::default());
-    let body = &code[place + 1..];
+    let (guarded, body) = code[place + 1..].split_at(guard.map_or(0, |guard| guard.code.len()));
+    tests.extend(guarded.iter().filter_map(Instruction::target));
     for (index, instruction) in body.iter().enumerate() {
         match *instruction {
             Instruction::Apply { left, right, .. } if tests.contains(&left) || tests.contains(&right) => {
@@ -61,7 +67,8 @@ pub(super) struct Tracer {
 }
 
 impl Tracer {
-    /// Traces the loop at `place`. False if some step may fault, which only running it can settle.
+    /// Traces the loop at `place`, whose guard holds at all `values`. False if some step may fault,
+    /// which only running it can settle.
     pub(super) fn trace(
         &mut self,
         kind: &Move,
@@ -71,7 +78,9 @@ impl Tracer {
         budget: &Budget,
     ) -> Result<bool> {
         let mut work = WORK_PER_INSTRUCTION * (kind.code.len() - place + 1) as u64;
-        let traced = self.follow(&kind.code[place..], values, registers, &mut work).and_then(|()| {
+        let body = kind.guard.as_ref().map_or(place + 1, |guard| guard.code.end);
+        let code = std::iter::once(&kind.code[place]).chain(&kind.code[body..]);
+        let traced = self.follow(code, values, registers, &mut work).and_then(|()| {
             self.fields.clear();
             let Outcome::States(fields) = &kind.outcome else { return Some(()) };
             work += WORK_PER_INSTRUCTION * fields.len() as u64;
@@ -86,9 +95,9 @@ impl Tracer {
         Ok(traced.is_some())
     }
 
-    fn follow(
+    fn follow<'a>(
         &mut self,
-        code: &[Instruction],
+        code: impl Iterator<Item = &'a Instruction>,
         values: RangeInclusive<i128>,
         registers: &mut [i128],
         work: &mut u64,

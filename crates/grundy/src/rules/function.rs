@@ -79,7 +79,7 @@ impl Function {
             Self::Gcd => exact(gcd(left.unsigned_abs(), right.unsigned_abs()).try_into().ok())?,
             Self::Ilog => ilog(left, right)?,
             Self::Abs => exact(left.checked_abs())?,
-            Self::Isqrt => left.checked_isqrt().ok_or(Fault::NegativeRoot)?,
+            Self::Isqrt => isqrt(left)?,
             Self::Popcount => left.unsigned_abs().count_ones().into(),
             Self::IsPrime => primes::is_prime(left).into(),
             Self::IsDivisor => (left > 0 && right > 0 && modulo(right, left)? == 0).into(),
@@ -154,6 +154,15 @@ fn shift_left(value: i128, places: i128) -> Result<i128, Fault> {
         _ if value == 0 => Ok(0),
         0..128 if (value << places) >> places == value => Ok(value << places),
         _ => Err(Fault::Overflow),
+    }
+}
+
+#[inline]
+fn isqrt(number: i128) -> Result<i128, Fault> {
+    match u32::try_from(number) {
+        // The root of a double is correctly rounded, so it cannot reach the next whole number.
+        Ok(small) => Ok((f64::from(small).sqrt() as u32).into()),
+        Err(_) => number.checked_isqrt().ok_or(Fault::NegativeRoot),
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::batch::Batches;
+use super::evaluator::{Block, Bulk, Options, Store};
 use super::machine::Machine;
 use super::program::Program;
 use super::source::{Sink, Source};
@@ -12,11 +14,13 @@ use crate::theory::Flow;
 pub(super) struct Interpreter {
     program: Arc<Program>,
     machine: Machine,
+    /// Made by the first sweep.
+    batches: Option<Box<Batches>>,
 }
 
 impl Interpreter {
     pub(super) fn new(program: Arc<Program>) -> Self {
-        Self { machine: Machine::new(&program), program }
+        Self { machine: Machine::new(&program), program, batches: None }
     }
 }
 
@@ -48,5 +52,20 @@ impl Source for Interpreter {
 
     fn horizon(&self) -> u128 {
         super::horizon::of(&self.program)
+    }
+}
+
+impl Bulk for Interpreter {
+    fn prepare(&mut self, block: Block<'_>, store: &Store, budget: &Budget) -> Result<usize> {
+        let batches = self.batches.get_or_insert_with(|| Box::new(Batches::new(&self.program)));
+        batches.prepare(&self.program, block, store, &mut self.machine.sieve, budget)
+    }
+
+    #[inline]
+    fn each_prepared(&mut self, lane: usize, state: &[i128], options: &mut Options<'_>) -> Flow {
+        match &mut self.batches {
+            Some(batches) => batches.each(&self.program, &mut self.machine, lane, state, options),
+            None => self.each(state, options.budget, options),
+        }
     }
 }

@@ -2,9 +2,10 @@
 //! every faster method leaves the states that it is unsure of to this one.
 
 use super::affine::Tracer;
-use super::function::{Fault, Function, digit_set};
+use super::function::{Fault, Function};
 use super::primes::Sieve;
 use super::program::{Instruction, Move, Outcome, Program, Register, Set, SetFunction, Term};
+use super::sets;
 use super::source::{self, Sink, Sum, afford};
 use crate::budget::{Budget, Metered};
 use crate::error::{Error, Result, quoted};
@@ -13,7 +14,7 @@ use crate::theory::Flow;
 const WORK_PER_INSTRUCTION: u64 = 3;
 const WORK_PER_PASS: u64 = 5;
 /// A loop this short is quicker to run than to trace.
-const SHORTEST_LINE: u128 = 4;
+const SHORTEST_LINE: u128 = 6;
 /// A loop that cannot finish still runs this long, in case it meets an error worth showing.
 const PASSES_BEFORE_GIVING_UP: u64 = 1 << 12;
 
@@ -68,7 +69,7 @@ impl Machine {
 
     #[inline]
     pub(super) fn load(&mut self, program: &Program, state: &[i128]) {
-        self.registers[program.state.clone()].iter_mut().zip(state).for_each(|(slot, &field)| *slot = field);
+        program.state.iter().zip(state).for_each(|(&register, &field)| self.registers[register] = field);
     }
 
     /// Hands `sink` the moves of one kind from the loaded state.
@@ -87,16 +88,11 @@ impl Machine {
                 Stop::End => self.emit(program, &kind.outcome, budget, sink)?,
                 Stop::Rejected => {}
                 Stop::Loop { place, variable, set } => {
-                    if kind.affine_loop == Some(place)
-                        && let &Set::Range(first, last) = set
-                        && let (first, last) = (self.registers[first], self.registers[last])
-                        && first < last
-                        && last.abs_diff(first) >= SHORTEST_LINE
-                        && self.tracer.trace(kind, place, first..=last, &mut self.registers, budget)?
-                    {
+                    self.open(variable, set, place + 1, budget)?;
+                    if self.shorten(kind, place, budget)? {
+                        self.loops.pop();
                         self.tracer.emit(&kind.outcome, budget, sink)?;
                     } else {
-                        self.open(variable, set, place + 1, budget)?;
                         self.thin(kind.long_loops.saturating_sub(1), budget, sink)?;
                     }
                 }
@@ -170,7 +166,13 @@ impl Machine {
             Set::Of(SetFunction::Primes, last) => Rest::Primes(2..=self.registers[last]),
             _ => {
                 let start = self.members.len();
-                self.list(set, budget)?;
+                sets::list(
+                    set,
+                    |register| self.registers[register],
+                    &mut self.sieve,
+                    &mut self.members,
+                    budget,
+                )?;
                 let members = &mut self.members[start..];
                 budget.spend(
                     WORK_PER_PASS + members.len() as u64 * u64::from(2 + members.len().max(1).ilog2()),
@@ -183,30 +185,20 @@ impl Machine {
         Ok(())
     }
 
-    /// Appends the members of a set that is neither a range nor the primes. They may repeat.
-    fn list(&mut self, set: &Set, budget: &Budget) -> Result<()> {
-        let Self { registers, members, sieve, .. } = self;
-        match *set {
-            Set::Fixed(ref list) => members.extend_from_slice(list, budget),
-            Set::Listed(ref items) => {
-                items.iter().try_for_each(|&item| members.push(registers[item], budget))
-            }
-            Set::Of(SetFunction::Digits, number) => {
-                let digits = digit_set(registers[number]);
-                budget.spend(Function::IsDigit.work(0, registers[number]))?;
-                (0..10)
-                    .filter(|digit| digits >> digit & 1 == 1)
-                    .try_for_each(|digit| members.push(digit, budget))
-            }
-            Set::Of(SetFunction::Divisors, number) if registers[number] > 0 => {
-                sieve.divisors(registers[number] as u128, members, budget)
-            }
-            Set::Of(SetFunction::PrimeFactors, number) if registers[number] > 0 => {
-                let factors = sieve.factors(registers[number] as u128, budget)?;
-                factors.iter().try_for_each(|&(prime, _)| members.push(prime as i128, budget))
-            }
-            Set::Range(..) | Set::Of(..) => Ok(()),
+    /// Narrows the loop just opened by its guard, and says whether the tracer has found all its moves.
+    #[inline]
+    fn shorten(&mut self, kind: &Move, place: usize, budget: &Budget) -> Result<bool> {
+        let Some(Loop { rest: Rest::Range(values), .. }) = self.loops.last_mut() else { return Ok(false) };
+        if let Some(guard) = kind.guard.as_ref().filter(|guard| guard.code.start == place + 1) {
+            let Some(passing) = guard.narrow(&kind.code, values.clone(), &mut self.registers, budget)? else {
+                return Ok(false);
+            };
+            *values = passing;
         }
+        let is_long = !values.is_empty() && values.end().abs_diff(*values.start()) >= SHORTEST_LINE;
+        Ok(is_long
+            && kind.affine_loop == Some(place)
+            && self.tracer.trace(kind, place, values.clone(), &mut self.registers, budget)?)
     }
 
     /// Cuts the loop just opened down to a sample, if the sink asks for one.
@@ -316,7 +308,8 @@ impl Machine {
     fn explain(&self, program: &Program, fault: Fault, target: Register) -> Error {
         const MOST_VARIABLES: usize = 8;
         let text_of = |register: Register| &program.text[program.spans[register].clone()];
-        let state = source::state(&self.registers[program.state.clone()]);
+        let state =
+            source::state(&program.state.iter().map(|&field| self.registers[field]).collect::<Vec<_>>());
         let mut message = format!("{fault} in {} at state {state}", quoted(text_of(target)));
         let innermost = &self.loops[self.loops.len().saturating_sub(MOST_VARIABLES)..];
         for (index, open) in innermost.iter().enumerate() {

@@ -6,13 +6,15 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::function::Function;
+use super::monotone::Guard;
 
 pub(super) type Register = usize;
 
+#[derive(Clone)]
 pub(super) struct Program {
-    pub(super) text: String,
+    pub(super) text: Arc<str>,
     /// The registers that hold the fields of the state.
-    pub(super) state: Range<Register>,
+    pub(super) state: Vec<Register>,
     /// The value of each register that is a constant.
     pub(super) constants: Vec<Option<i128>>,
     /// The text that each register is the value of.
@@ -22,15 +24,18 @@ pub(super) struct Program {
 }
 
 /// One line of a rule. Each time that its code runs to the end, it has made a move.
+#[derive(Clone)]
 pub(super) struct Move {
     pub(super) code: Vec<Instruction>,
     pub(super) outcome: Outcome,
-    /// The place of the innermost loop, if all that follows it is affine in its variable.
+    pub(super) guard: Option<Guard>,
+    /// The place of the innermost loop, if all that follows it and its guard is affine in its variable.
     pub(super) affine_loop: Option<usize>,
     /// How many other loops run over a range or the primes, to an end that is not a constant.
     pub(super) long_loops: usize,
 }
 
+#[derive(Clone)]
 pub(super) enum Outcome {
     Win,
     /// The fields of a fixed number of states, one state after another.
@@ -40,6 +45,7 @@ pub(super) enum Outcome {
 }
 
 /// `copies` times the states in `fields`, for each time that `code` runs to the end.
+#[derive(Clone)]
 pub(super) struct Term {
     pub(super) code: Vec<Instruction>,
     pub(super) fields: Vec<Register>,

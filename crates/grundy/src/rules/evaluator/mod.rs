@@ -10,16 +10,21 @@ mod runs;
 mod search;
 mod store;
 mod sweep;
+mod tally;
 mod window;
 
 use std::sync::Arc;
 
+pub(super) use marks::Track;
+pub(super) use options::Options;
 use options::Workspace;
-use store::{Cell, UNKNOWN, WIN, add, state_at, volume};
+pub(super) use store::{Cell, Store, WIN, add};
+use store::{UNKNOWN, state_at, volume};
 use sweep::Sweep;
+pub(super) use sweep::{Block, Bulk};
 
 use super::moves::Rules;
-use super::source::{Sink, Source, Sum};
+use super::source::{Sink, Sum};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::number::Natural;
@@ -45,7 +50,7 @@ pub(super) struct Evaluator<S> {
     spare_state: Vec<i128>,
 }
 
-impl<S: Source> Evaluator<S> {
+impl<S: Bulk> Evaluator<S> {
     pub(super) fn new(source: S) -> Self {
         Self::with_empty_sum(source, 0)
     }
@@ -137,7 +142,7 @@ impl<S: Source> Evaluator<S> {
     }
 }
 
-impl<S: Source> Theory for Evaluator<S> {
+impl<S: Bulk> Theory for Evaluator<S> {
     fn shape(&self) -> Shape {
         match self.source.fields() {
             1 => Shape::Heap,
@@ -224,7 +229,7 @@ struct Matcher<'a, S> {
     met_vast: bool,
 }
 
-impl<S: Source> Sink for Matcher<'_, S> {
+impl<S: Bulk> Sink for Matcher<'_, S> {
     fn win(&mut self) -> Flow {
         Ok(())
     }

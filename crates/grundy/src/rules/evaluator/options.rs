@@ -40,19 +40,19 @@ impl Workspace {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn start_state(&mut self) {
         self.marks.clear();
         self.runs.start_state();
     }
 
     /// The mex of the options since [`Self::start_state`], if all have a value.
-    #[inline]
+    #[inline(always)]
     pub(super) fn mex(&mut self, budget: &Budget) -> Result<Option<Cell>> {
         if self.marks.met_unknown() {
             return Ok(None);
         }
-        let mex = self.runs.mex(&self.marks, budget)? as Cell;
+        let mex = self.runs.mex(&self.store, &self.marks, budget)? as Cell;
         self.marks.admit(mex, budget)?;
         Ok(Some(mex))
     }
@@ -90,6 +90,30 @@ pub(in crate::rules) struct Options<'a> {
 }
 
 impl Options<'_> {
+    /// Takes the moves to the sum of the tracks at each of the first `count` steps.
+    #[inline]
+    pub(in crate::rules) fn tracks(&mut self, tracks: &[Track], mut count: usize) -> Result<()> {
+        let (Workspace { store, marks, runs, pending, .. }, budget) = (&mut *self.space, self.budget);
+        match *tracks {
+            [only] if runs.take(only, count, store, marks, budget)? => return Ok(()),
+            // The second half of the splits mirrors the first.
+            [a, b] if a.stride == -b.stride && a.at(count - 1) == b.start => count = count.div_ceil(2),
+            _ => {}
+        }
+        let reads: usize = tracks.iter().map(|track| if track.stride.abs() <= 1 { 1 } else { 3 }).sum();
+        budget.spend(10 + (count * (1 + reads) / 4) as u64)?;
+        marks.mark_tracks(store.cells(), tracks, count, budget.vectors());
+        if marks.met_unknown() {
+            budget.spend((count * tracks.len()) as u64)?;
+            for index in tracks.iter().flat_map(|track| (0..count).map(|step| track.at(step))) {
+                if store.cells()[index] >= UNKNOWN {
+                    pending.push(index, budget)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
     #[inline(always)]
     fn cell(&mut self, state: &[i128]) -> Result<Cell> {
         let space = &mut *self.space;
@@ -129,26 +153,10 @@ impl Sink for Options<'_> {
             afford(line.count, WORK_PER_FAR_MOVE, budget)?;
             return each_point(line, budget, |fields| self.sum(Sum::of(fields)));
         }
-        let Workspace { store, marks, runs, pending, tracks, .. } = &mut *self.space;
-        let mut count = line.count as usize;
-        match tracks[..] {
-            [only] if runs.take(line, only, store, marks, budget)? => return Ok(()),
-            // The second half of the splits mirrors the first.
-            [a, b] if a.stride == -b.stride && a.at(count - 1) == b.start => count = count.div_ceil(2),
-            _ => {}
-        }
-        let reads: usize = tracks.iter().map(|track| if track.stride.abs() <= 1 { 1 } else { 3 }).sum();
-        budget.spend(20 + (count * (1 + reads) / 4) as u64)?;
-        marks.mark_tracks(store.cells(), tracks, count);
-        if marks.met_unknown() {
-            budget.spend((count * tracks.len()) as u64)?;
-            for index in tracks.iter().flat_map(|track| (0..count).map(|step| track.at(step))) {
-                if store.cells()[index] >= UNKNOWN {
-                    pending.push(index, budget)?;
-                }
-            }
-        }
-        Ok(())
+        let tracks = std::mem::take(&mut self.space.tracks);
+        let marked = self.tracks(&tracks, line.count as usize);
+        self.space.tracks = tracks;
+        Ok(marked?)
     }
 
     fn needs_all(&self) -> bool {

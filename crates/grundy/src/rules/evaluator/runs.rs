@@ -1,162 +1,164 @@
-//! Decides which runs of options get a window, and takes the mex over windows and marks together.
-
-use std::ops::Range;
-
-use rustc_hash::FxHashMap;
+//! Finds the cheapest way to each long run of options, and takes the mex over runs and marks together.
+//!
+//! The runs of a heap go to the tally. Any other run has a window for its stride and its residue; it
+//! is read cell by cell until that has cost as much as bringing the window up to date.
 
 use super::marks::{Marks, Track};
 use super::store::Store;
+use super::tally::Tally;
 use super::window::Window;
 use crate::budget::{Budget, Reservation};
 use crate::error::Result;
-use crate::theory::Line;
 
 /// A shorter run is quicker to read than to look up.
-const SHORTEST_RUN: usize = 48;
-/// Adding a cell to a window costs about as much as reading this many.
-const READS_PER_ADD: usize = 12;
-/// In a box with a longer side, scanning a bit a value could cost more than the tree does.
-const LONGEST_SIDE_FOR_BITS: usize = 1 << 14;
-const BYTES_PER_ENTRY: usize = 256;
+const SHORTEST_RUN: usize = 24;
+const MOST_FAMILIES: usize = 16;
 
-/// Which run of its state this is, and the first cell and the stride of its line through the box.
-type Key = (usize, usize, usize);
-
-struct Entry {
-    window: Window,
-    /// Cells read one by one since the window last served.
-    rent: usize,
+/// The windows of one run of each state, one for each residue of the stride.
+struct Family {
+    windows: Vec<Window>,
+    /// The last state that used it.
+    user: u64,
 }
 
 #[derive(Default)]
 pub(super) struct Runs {
-    numbers: FxHashMap<Key, usize>,
-    entries: Vec<Entry>,
-    bytes: usize,
-    memory: Option<Reservation>,
+    tally: Option<Tally>,
+    families: Vec<Family>,
+    /// The family and residue of each window that holds options of the current state.
+    active: Vec<(usize, usize)>,
+    state: u64,
+    memory: Memory,
+}
+
+/// Runs only save time, so they make do with what memory there is.
+#[derive(Default)]
+struct Memory {
+    windows: usize,
+    tally: usize,
     booked: usize,
-    /// How many long runs the current state has shown.
-    offered: usize,
-    /// The entries that hold options of the current state.
-    active: Vec<usize>,
-    is_full: bool,
+    reservation: Option<Reservation>,
+}
+
+impl Memory {
+    #[inline]
+    fn admits(&mut self, extra: usize, store: &Store, budget: &Budget) -> bool {
+        let bytes = self.windows + self.tally + extra;
+        // With the cells and the marks, this keeps a large table within 16 bytes a state.
+        bytes <= self.booked
+            || (bytes <= 9 * store.len() + (64 << 20) && self.book(bytes + bytes / 16, budget))
+    }
+
+    #[cold]
+    fn book(&mut self, bytes: usize, budget: &Budget) -> bool {
+        let booking = match &mut self.reservation {
+            Some(reservation) => reservation.resize(bytes as u64),
+            none => budget.reserve(bytes as u64, "the table").map(|reservation| *none = Some(reservation)),
+        };
+        booking.map(|()| self.booked = bytes).is_ok()
+    }
 }
 
 impl Runs {
     #[inline]
     pub(super) fn start_state(&mut self) {
-        if self.is_full {
-            *self = Self::default();
-        }
-        self.offered = 0;
+        self.state += 1;
         self.active.clear();
+        self.tally.iter_mut().for_each(Tally::start_state);
     }
 
-    /// Takes over a line of single states that lies in the box, if a window is the cheaper way to it.
+    /// Takes over the first `count` cells of a track, or says that they must be read.
+    #[inline]
     pub(super) fn take(
         &mut self,
-        line: &Line,
         track: Track,
+        count: usize,
         store: &Store,
-        marks: &Marks,
+        marks: &mut Marks,
         budget: &Budget,
     ) -> Result<bool> {
-        if line.count < SHORTEST_RUN as u128 {
+        if count < SHORTEST_RUN || track.stride == 0 {
             return Ok(false);
         }
-        budget.spend(30)?;
-        let (origin, run) = locate(line, track, store.sides());
-        let stride = track.stride.unsigned_abs();
-        self.offered += 1;
-        let number = *self.numbers.entry((self.offered, origin, stride)).or_insert_with(|| {
-            let only_grows = store.sides().iter().all(|&side| side <= LONGEST_SIDE_FOR_BITS);
-            self.entries.push(Entry { window: Window::new(only_grows), rent: 0 });
-            self.bytes += BYTES_PER_ENTRY + self.entries[self.entries.len() - 1].window.bytes();
-            self.entries.len() - 1
-        });
-        // With the cells and the marks, this keeps a table within 16 bytes a state.
-        let allowance = 8 * store.len() + (32 << 20);
-        let entry = &self.entries[number];
-        let distance = entry.window.distance_to(&run);
-        let fresh = distance
-            .is_none()
-            .then(|| Window::new(entry.window.only_grows() && !entry.window.slides_to(&run)));
-        let (distance, old_bytes) = (distance.unwrap_or(run.len()), entry.window.bytes());
-        let most_bytes =
-            self.bytes - old_bytes + fresh.as_ref().unwrap_or(&entry.window).bytes_for(marks.ceiling());
-        if most_bytes > allowance || !self.book(most_bytes, budget) {
-            self.is_full = true;
+        budget.spend(12)?;
+        let (lowest, stride) = (track.start.min(track.at(count - 1)), track.stride.unsigned_abs());
+        if store.sides().len() == 1 && stride == 1 && self.count(lowest..lowest + count, store, marks, budget)
+        {
+            return Ok(true);
+        }
+        let Some(family) = self.family(stride, store, budget)? else { return Ok(false) };
+        let (first, residue) =
+            ((lowest as u32 / stride as u32) as usize, (lowest as u32 % stride as u32) as usize);
+        let window = &mut self.families[family].windows[residue];
+        let (run, bytes) = (first..first + count, window.bytes());
+        let Some(plan) = window.plan(&run, marks.ceiling()) else { return Ok(false) };
+        if !self.memory.admits(plan.bytes.saturating_sub(bytes), store, budget) {
             return Ok(false);
         }
-        let entry = &mut self.entries[number];
-        entry.rent += run.len();
-        let setup = if fresh.is_some() || old_bytes == 0 { marks.ceiling() / 8 } else { 0 };
-        if entry.rent < distance * READS_PER_ADD + setup {
-            return Ok(false);
-        }
-        budget.spend((distance * READS_PER_ADD + setup) as u64)?;
-        entry.rent = 0;
-        if let Some(fresh) = fresh {
-            entry.window = fresh;
-        }
-        let is_known = entry.window.move_to(run, |place| store.cells()[origin + place * stride]);
-        self.bytes = self.bytes - old_bytes + entry.window.bytes();
-        if is_known {
-            self.active.push(number);
+        budget.spend(plan.work + plan.bytes.min(4096) as u64 / 64)?;
+        let is_known = window.move_to(run, plan, |place| store.cells()[residue + place * stride]);
+        self.memory.windows = self.memory.windows - bytes + window.bytes();
+        match window.bits() {
+            _ if !is_known => {}
+            Some(words) => marks.mark_words(words.iter().copied()),
+            None => self.active.push((family, residue)),
         }
         Ok(is_known)
     }
 
-    /// Windows only save time, so they take no more than half of the memory that is left.
-    fn book(&mut self, bytes: usize, budget: &Budget) -> bool {
-        if bytes > self.booked {
-            let wanted = bytes + bytes / 8;
-            self.memory = None;
-            self.memory = budget
-                .reserve(wanted as u64, "the table")
-                .ok()
-                .filter(|_| budget.memory_left() >= wanted as u64);
-            self.booked = if self.memory.is_some() { wanted } else { 0 };
+    fn count(&mut self, run: std::ops::Range<usize>, store: &Store, marks: &Marks, budget: &Budget) -> bool {
+        let bytes = Tally::bytes_for(marks.ceiling());
+        if !self.memory.admits(bytes - self.memory.tally, store, budget) {
+            return false;
         }
-        bytes <= self.booked
+        self.memory.tally = bytes;
+        self.tally.get_or_insert_default().take(run, store.cells())
+    }
+
+    /// A family with this stride that the current state has not used.
+    #[inline]
+    fn family(&mut self, stride: usize, store: &Store, budget: &Budget) -> Result<Option<usize>> {
+        let is_free = |family: &Family| family.windows.len() == stride && family.user != self.state;
+        if let Some(number) = self.families.iter().position(is_free) {
+            self.families[number].user = self.state;
+            return Ok(Some(number));
+        }
+        let bytes = stride * size_of::<Window>();
+        if self.families.len() == MOST_FAMILIES || !self.memory.admits(bytes, store, budget) {
+            return Ok(None);
+        }
+        budget.spend(bytes as u64 / 2)?;
+        self.memory.windows += bytes;
+        let windows = std::iter::repeat_with(Window::new).take(stride).collect();
+        self.families.push(Family { windows, user: self.state });
+        Ok(Some(self.families.len() - 1))
     }
 
     /// The least value that is neither marked nor in a run.
-    #[inline]
-    pub(super) fn mex(&self, marks: &Marks, budget: &Budget) -> Result<usize> {
-        if self.active.is_empty() {
-            return Ok(marks.mex());
+    #[inline(always)]
+    pub(super) fn mex(&mut self, store: &Store, marks: &Marks, budget: &Budget) -> Result<usize> {
+        if self.active.is_empty() && self.tally.is_none() {
+            Ok(marks.mex())
+        } else {
+            self.joint_mex(store, marks, budget)
         }
-        let windows = || self.active.iter().map(|&number| &self.entries[number].window);
-        let work: u64 = windows().map(|window| if window.only_grows() { 2 } else { 50 }).sum();
+    }
+
+    fn joint_mex(&mut self, store: &Store, marks: &Marks, budget: &Budget) -> Result<usize> {
+        let mut work = self.tally.as_mut().map_or(0, |tally| 20 + tally.settle(store.cells()));
+        let windows = || self.active.iter().map(|&(family, residue)| &self.families[family].windows[residue]);
         let mut from = 0;
         loop {
-            budget.spend(work)?;
-            from = windows().fold(from, |from, window| window.skip(from));
-            let word = from / 64;
-            let mut lacking =
-                !windows().fold(0, |bits, window| bits | window.word(word)) & (!0 << (from % 64));
-            while lacking != 0 {
-                let value = 64 * word + lacking.trailing_zeros() as usize;
-                if !marks.has(value) {
-                    return Ok(value);
-                }
-                lacking &= lacking - 1;
+            work += 5 + 70 * self.active.len() as u64;
+            from = self.tally.as_ref().map_or(from, |tally| tally.skip(from));
+            let word = windows().fold(from, |from, window| window.skip(from)) / 64;
+            let tallied = self.tally.as_ref().map_or(0, |tally| tally.word(word));
+            if let Some(mex) =
+                marks.least_lacking(word, windows().fold(tallied, |had, window| had | window.word(word)))
+            {
+                return budget.spend(work).map(|()| mex);
             }
             from = 64 * (word + 1);
         }
     }
-}
-
-/// The cell at which a run's line enters the box, and the places of the run along that line.
-fn locate(line: &Line, track: Track, sides: &[usize]) -> (usize, Range<usize>) {
-    let count = line.count as usize;
-    let (lowest_step, direction) = if track.stride > 0 { (0, 1) } else { (count - 1, -1) };
-    let room = line.start.iter().zip(&line.stride).zip(sides).filter_map(|((&start, &stride), &side)| {
-        let field = (start + stride * lowest_step as i128) as usize;
-        let behind = if stride * direction > 0 { field } else { side - 1 - field };
-        behind.checked_div(stride.unsigned_abs() as usize)
-    });
-    let first = room.min().unwrap_or(0);
-    (track.at(lowest_step) - first * track.stride.unsigned_abs(), first..first + count)
 }

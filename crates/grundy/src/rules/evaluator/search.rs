@@ -2,19 +2,19 @@
 //!
 //! A state's moves are listed once to find the options with no value, and once more when they have one.
 
-use super::Evaluator;
 use super::options::Options;
 use super::store::{Cell, OPEN, Slot, UNKNOWN, WIN, volume};
+use super::{Bulk, Evaluator};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::rules::source::{self, Sink, Source, Sum};
+use crate::rules::source::{self, Sink, Sum};
 use crate::theory::{Flow, Halt, Line, stopped};
 
 const WORK_PER_VISIT: u64 = 30;
 /// Marks a slot on the stack as the visit that opened it.
 const ON_PATH: Slot = 1 << (Slot::BITS - 1);
 
-impl<S: Source> Evaluator<S> {
+impl<S: Bulk> Evaluator<S> {
     pub(super) fn search(&mut self, root: &[i128], budget: &Budget) -> Result<Cell> {
         let result = self.descend(root, budget);
         self.unwind();
@@ -30,7 +30,6 @@ impl<S: Source> Evaluator<S> {
     }
 
     fn descend(&mut self, root: &[i128], budget: &Budget) -> Result<Cell> {
-        self.space.marks.admit(1, budget)?;
         let mut state = std::mem::take(&mut self.spare_state);
         state.resize(root.len(), 0);
         loop {
@@ -73,7 +72,7 @@ impl<S: Source> Evaluator<S> {
     }
 
     /// The value of a state whose options have all been marked, if they all had a value.
-    #[inline]
+    #[inline(always)]
     pub(super) fn conclude(&mut self, state: &[i128], budget: &Budget) -> Result<Option<Cell>> {
         let mex = self.space.mex(budget)?;
         if self.is_misere() && mex == Some(0) && !stopped(self.source.each(state, budget, &mut AnyMove))? {

@@ -25,7 +25,7 @@ pub(in crate::rules) fn add(a: Cell, b: Cell) -> Cell {
 
 /// Cells that follow those of the box, so that an index can also stand for no state, for no move and
 /// for a state outside the box.
-pub(in crate::rules) const SPARE_CELLS: [Cell; 3] = [0, WIN, UNKNOWN];
+const SPARE_CELLS: [Cell; 3] = [0, WIN, UNKNOWN];
 
 /// A window keeps places in the box as 32 bits.
 const MOST_CELLS: usize = u32::MAX as usize - SPARE_CELLS.len();
@@ -169,9 +169,14 @@ impl Store {
         &self.sides
     }
 
-    /// How many states the box has. The spare cells start at this index.
+    /// How many states the box has.
     pub(in crate::rules) fn len(&self) -> usize {
         self.len
+    }
+
+    /// The indices of the spare cells: for no state, for no move, and for a state outside the box.
+    pub(in crate::rules) fn spares(&self) -> [usize; 3] {
+        [self.len, self.len + 1, self.len + 2]
     }
 
     pub(in crate::rules) fn cells(&self) -> &[Cell] {

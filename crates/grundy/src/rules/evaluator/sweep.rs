@@ -2,10 +2,49 @@
 //! A state with an option that has no value yet is left to the search.
 
 use super::Evaluator;
-use super::store::{UNKNOWN, state_at};
+use super::options::{Options, Workspace};
+use super::store::{Store, UNKNOWN, WIN, state_at, volume};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::rules::source::Source;
+use crate::theory::{Flow, stopped};
+
+const WORK_PER_STATE: u64 = 8;
+
+/// A source that may find the moves of many states at once. In a game on heaps, every heap below
+/// the one asked about has a value.
+pub(in crate::rules) trait Bulk: Source {
+    /// Gets ready for the first states of a block, and says how many, which is at least one.
+    fn prepare(&mut self, block: Block<'_>, _store: &Store, _budget: &Budget) -> Result<usize> {
+        Ok(block.most.min(256))
+    }
+
+    /// Like [`Source::each`], for the state at place `lane` of the block.
+    #[inline]
+    fn each_prepared(&mut self, _lane: usize, state: &[i128], options: &mut Options<'_>) -> Flow {
+        self.each(state, options.budget, options)
+    }
+}
+
+/// At most `most` states of a box, in order from `first`.
+#[derive(Clone, Copy)]
+pub(in crate::rules) struct Block<'a> {
+    pub(in crate::rules) first: &'a [i128],
+    pub(in crate::rules) sides: &'a [usize],
+    pub(in crate::rules) most: usize,
+}
+
+/// Steps to the next state of a box.
+#[inline(always)]
+fn step(state: &mut [i128], sides: &[usize]) {
+    for (field, &side) in state.iter_mut().zip(sides).rev() {
+        *field += 1;
+        if (*field as usize) < side {
+            return;
+        }
+        *field = 0;
+    }
+}
 
 /// The box that is being swept, and how many of its states are known to have a value.
 #[derive(Default)]
@@ -30,22 +69,52 @@ impl Sweep {
     }
 }
 
-impl<S: Source> Evaluator<S> {
+impl<S: Bulk> Evaluator<S> {
     pub(super) fn sweep(&mut self, sides: &[usize], budget: &Budget) -> Result<()> {
         self.cover(sides, budget)?;
-        self.space.marks.admit(1, budget)?;
         self.sweep = Sweep { done: self.sweep.done_in(sides), sides: sides.to_vec() };
         let states = self.sweep.states();
         let unit = if sides.len() == 1 { "heaps" } else { "states" };
         let mut state = vec![0; sides.len()];
         while self.sweep.done < states {
             budget.advance(unit, self.sweep.done as u64, states as u64);
-            budget.spend(1)?;
             state_at(sides, self.sweep.done, &mut state);
-            if self.space.store.get(&state) >= UNKNOWN {
-                self.search(&state, budget)?;
+            if self.space.store.get(&state) < UNKNOWN {
+                budget.spend(5)?;
+                self.sweep.done += 1;
+                continue;
+            }
+            let block = Block { first: &state, sides, most: states - self.sweep.done };
+            let len = self.source.prepare(block, &self.space.store, budget)?;
+            let swept = self.sweep_block(&mut state, len, budget);
+            self.space.pending.truncate(0);
+            swept?;
+        }
+        Ok(())
+    }
+
+    fn sweep_block(&mut self, state: &mut [i128], len: usize, budget: &Budget) -> Result<()> {
+        budget.spend(len as u64 * WORK_PER_STATE)?;
+        let cells = self.space.store.len();
+        for lane in 0..len {
+            let index = self.space.store.index(state).unwrap_or(0);
+            if self.space.store.at(index) >= UNKNOWN {
+                self.space.start_state();
+                let options = &mut Options { space: &mut self.space, budget };
+                let wins = stopped(self.source.each_prepared(lane, state, options))?;
+                let cell = if wins { Some(WIN) } else { self.conclude(state, budget)? };
+                self.space.pending.truncate(0);
+                match cell {
+                    Some(cell) => self.space.store.set(index, cell),
+                    None => _ = self.search(state, budget)?,
+                }
             }
             self.sweep.done += 1;
+            // What was prepared points into the box as it was.
+            if self.space.store.len() != cells {
+                break;
+            }
+            step(state, &self.sweep.sides);
         }
         Ok(())
     }
@@ -53,6 +122,13 @@ impl<S: Source> Evaluator<S> {
     /// Makes the box hold one with these sides. A side that must grow gets room to spare if that is
     /// cheap, so that rising questions do not each move the table.
     fn cover(&mut self, wanted: &[usize], budget: &Budget) -> Result<()> {
+        let old = self.space.store.sides();
+        let union: Vec<usize> = old.iter().zip(wanted).map(|(&old, &wanted)| old.max(wanted)).collect();
+        let both = volume(wanted).map(|wanted| wanted + self.space.store.len());
+        // A box that holds a long thin table and a tall thin one would be nearly all waste.
+        if both.is_some_and(|both| volume(&union).is_none_or(|union| union / 4 > both)) {
+            (self.space, self.sweep) = (Workspace::new(wanted.len(), self.space.empty_sum), Sweep::default());
+        }
         let pairs = || self.space.store.sides().iter().zip(wanted);
         if pairs().all(|(side, wanted)| side >= wanted) {
             return Ok(());

@@ -3,15 +3,22 @@
 //! A run of options is such a stretch, and the next state's run mostly overlaps it. Each cell is
 //! added once, for a logarithm, and the least value that a run lacks is found in a logarithm.
 
+use std::ops::Range;
+
 use super::store::{Cell, UNKNOWN, WIN};
+use super::tally::bits;
 
 const FAN_OUT: usize = 16;
+/// With larger values, copying a bit a value costs more than the tree does.
+const MOST_BITS: usize = 1 << 16;
 
 pub(super) struct Window {
     /// The places along the line whose cells have been added.
-    held: std::ops::Range<usize>,
+    held: Range<u32>,
     /// The first place of the run that is being asked about.
-    first: usize,
+    first: u32,
+    /// Cells read one by one since the window last served.
+    rent: u32,
     values: Values,
 }
 
@@ -22,16 +29,28 @@ enum Values {
     Latest(Vec<Vec<u32>>),
 }
 
+/// How a window would get to a run.
+#[derive(Clone, Copy)]
+pub(super) struct Plan {
+    starts_over: bool,
+    keeps_bits: bool,
+    pub(super) work: u64,
+    /// The most that the window then takes.
+    pub(super) bytes: usize,
+}
+
 impl Window {
-    pub(super) fn new(only_grows: bool) -> Self {
-        let values = if only_grows { Values::Bits(Vec::new()) } else { Values::Latest(vec![vec![0; 64]]) };
-        Self { held: 0..0, first: 0, values }
+    pub(super) fn new() -> Self {
+        Self { held: 0..0, first: 0, rent: 0, values: Values::Bits(Vec::new()) }
     }
 
-    pub(super) fn only_grows(&self) -> bool {
-        matches!(self.values, Values::Bits(_))
+    /// A bit for each value of the run, if the window is of that kind.
+    #[inline]
+    pub(super) fn bits(&self) -> Option<&[u64]> {
+        if let Values::Bits(words) = &self.values { Some(words) } else { None }
     }
 
+    #[inline]
     pub(super) fn bytes(&self) -> usize {
         match &self.values {
             Values::Bits(words) => 8 * words.capacity(),
@@ -39,41 +58,54 @@ impl Window {
         }
     }
 
-    /// The most bytes that it takes while values stay below `ceiling`.
-    pub(super) fn bytes_for(&self, ceiling: usize) -> usize {
-        if self.only_grows() { 32 + ceiling / 4 } else { 512 + ceiling * 9 / 2 }
-    }
-
-    /// How many cells must be added to serve `run`, if adding is enough.
-    pub(super) fn distance_to(&self, run: &std::ops::Range<usize>) -> Option<usize> {
-        if self.held.is_empty() {
-            return Some(run.len());
-        }
-        let serves = run.end >= self.held.end && (run.start <= self.held.start || !self.only_grows());
-        serves.then(|| run.end - self.held.end + self.held.start.saturating_sub(run.start))
-    }
-
-    /// Whether `run` has lost places at its start and none at its end.
-    pub(super) fn slides_to(&self, run: &std::ops::Range<usize>) -> bool {
-        run.start > self.held.start && run.end >= self.held.end
+    /// The way to `run`, once reading such runs has cost as much. Values are below `ceiling`.
+    #[inline]
+    pub(super) fn plan(&mut self, run: &Range<usize>, ceiling: usize) -> Option<Plan> {
+        let (start, end) = (self.held.start as usize, self.held.end as usize);
+        let slides = start < run.start && run.start < end && end <= run.end;
+        let grows = run.start <= start && start < end && end <= run.end;
+        let has_bits = self.bits().is_some();
+        let keeps_bits = has_bits && !slides && ceiling <= MOST_BITS;
+        let starts_over = !(grows || slides) || has_bits != keeps_bits;
+        let (work_per_cell, bytes) =
+            if keeps_bits { (3, 32 + ceiling / 4) } else { (30, 512 + ceiling * 9 / 2) };
+        let work = match starts_over {
+            true => run.len() * work_per_cell + bytes / 32,
+            false => (run.end - end + start.saturating_sub(run.start)) * work_per_cell,
+        };
+        self.rent = self.rent.saturating_add(run.len() as u32);
+        (self.rent as usize >= work || self.rent == u32::MAX).then_some(Plan {
+            starts_over,
+            keeps_bits,
+            work: work as u64,
+            bytes,
+        })
     }
 
     /// Adds what `run` needs. False if it met a cell with no value yet.
-    pub(super) fn move_to(&mut self, run: std::ops::Range<usize>, cell: impl Fn(usize) -> Cell) -> bool {
-        if self.held.is_empty() {
+    #[inline]
+    pub(super) fn move_to(&mut self, run: Range<usize>, plan: Plan, cell: impl Fn(usize) -> Cell) -> bool {
+        let run = run.start as u32..run.end as u32;
+        if plan.starts_over {
             self.held = run.start..run.start;
+            match &mut self.values {
+                Values::Bits(words) if plan.keeps_bits => words.clear(),
+                values => *values = Values::Latest(vec![vec![0; 64]]),
+            }
         }
-        self.first = run.start;
-        while self.held.end < run.end && self.add(self.held.end, cell(self.held.end)) {
+        (self.first, self.rent) = (run.start, 0);
+        while self.held.end < run.end && self.add(self.held.end, cell(self.held.end as usize)) {
             self.held.end += 1;
         }
-        while self.held.start > run.start && self.add(self.held.start - 1, cell(self.held.start - 1)) {
+        while self.held.start > run.start && self.add(self.held.start - 1, cell(self.held.start as usize - 1))
+        {
             self.held.start -= 1;
         }
         self.held.end == run.end && self.held.start <= run.start
     }
 
-    fn add(&mut self, place: usize, cell: Cell) -> bool {
+    #[inline]
+    fn add(&mut self, place: u32, cell: Cell) -> bool {
         if cell >= WIN {
             return cell < UNKNOWN;
         }
@@ -89,7 +121,7 @@ impl Window {
                 if value >= levels[0].len() {
                     widen(levels, value);
                 }
-                let (mut index, mut latest) = (value, levels[0][value].max(place as u32 + 1));
+                let (mut index, mut latest) = (value, levels[0][value].max(place + 1));
                 for level in levels {
                     if std::mem::replace(&mut level[index], latest) == latest {
                         break;
@@ -103,9 +135,10 @@ impl Window {
     }
 
     /// A value from `from` on, such that the run has every value between the two.
+    #[inline]
     pub(super) fn skip(&self, from: usize) -> usize {
         let Values::Latest(levels) = &self.values else { return from };
-        let is_lacking = |&latest: &u32| latest as usize <= self.first;
+        let is_lacking = |&latest: &u32| latest <= self.first;
         let (mut height, mut index) = (0, from);
         loop {
             let level = &levels[height];
@@ -121,17 +154,10 @@ impl Window {
     }
 
     /// A bit for each of the 64 values from `64 * word` on, set if the run has it.
+    #[inline]
     pub(super) fn word(&self, word: usize) -> u64 {
-        match &self.values {
-            Values::Bits(words) => words.get(word).copied().unwrap_or(0),
-            Values::Latest(levels) => levels[0].get(64 * word..64 * word + 64).map_or(0, |group| {
-                let bits = group
-                    .iter()
-                    .enumerate()
-                    .map(|(bit, &latest)| u64::from(latest > self.first as u32) << bit);
-                bits.fold(0, |word, bit| word | bit)
-            }),
-        }
+        let Values::Latest(levels) = &self.values else { return 0 };
+        levels[0].get(64 * word..64 * word + 64).map_or(0, |group| bits(group, |latest| latest > self.first))
     }
 }
 

@@ -47,6 +47,8 @@ impl Builder {
         {
             return self.constant(value);
         }
+        let is_square = function == Function::Power && self.constants[right] == Some(2);
+        let (function, right) = if is_square { (Function::Multiply, left) } else { (function, right) };
         let to = self.variable(span);
         self.code.push(Instruction::Apply { to, function, left, right });
         to

@@ -24,6 +24,7 @@ use builder::Builder;
 use lexer::Kind;
 use parser::{Binding, Parser};
 
+use super::monotone::Guard;
 use super::program::{Instruction, Move, Outcome, Program, Set, SetFunction};
 use crate::error::{Error, Result, closest, quoted};
 use crate::number::parse_number;
@@ -57,7 +58,7 @@ pub(super) fn parse(text: &str, settings: &[(&str, &str)]) -> Result<Program> {
     let mut moves = moves.into_iter().map(|start| parser.kind_of_move(start)).collect::<Result<Vec<_>>>()?;
     moves.sort_by_key(|kind| !matches!(kind.outcome, Outcome::Win));
     let Builder { constants, spans, .. } = parser.builder;
-    Ok(Program { text: text.to_owned(), state: parser.state, constants, spans, moves })
+    Ok(Program { text: text.into(), state: parser.state.collect(), constants, spans, moves })
 }
 
 fn unknown_setting(unknown: &str, names: &[&str]) -> Error {
@@ -135,7 +136,9 @@ impl<'a> Parser<'a> {
         self.expect_end("`for`, `if` or the end of the line")?;
         self.leave(scope);
         let code = std::mem::take(&mut self.builder.code);
-        let affine_loop = super::affine::innermost_loop(&code, &outcome);
+        let guard = Guard::find(&code, &self.builder.constants);
+        let affine_loop = super::affine::innermost_loop(&code, guard.as_ref(), &outcome);
+        let guard = guard.filter(|guard| guard.bounds_above || affine_loop.is_some());
         let may_be_long = |instruction: &&Instruction| match **instruction {
             Instruction::For { set: Set::Range(_, last) | Set::Of(SetFunction::Primes, last), .. } => {
                 self.builder.constants[last].is_none()
@@ -143,7 +146,7 @@ impl<'a> Parser<'a> {
             _ => false,
         };
         let long_loops = code[..affine_loop.unwrap_or(code.len())].iter().filter(may_be_long).count();
-        Ok(Move { code, outcome, affine_loop, long_loops })
+        Ok(Move { code, outcome, guard, affine_loop, long_loops })
     }
 
     fn left_side(&mut self) -> Result<()> {

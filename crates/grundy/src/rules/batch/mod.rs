@@ -1,0 +1,112 @@
+//! Finds the moves of many states at once, which a sweep can do because moves do not depend on values.
+//!
+//! Each kind of move gets the quickest method that suits it. Any method may decline a state or a
+//! block, and the machine then lists those moves one by one.
+
+mod columns;
+mod kernels;
+mod loops;
+mod takes;
+mod targets;
+
+use columns::{Abort, Columns, Context};
+use takes::Takes;
+use targets::Targets;
+
+use super::evaluator::{Block, Options, Store};
+use super::machine::Machine;
+use super::primes::Sieve;
+use super::program::{Move, Program};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::theory::Flow;
+
+/// Columns of about this many lanes stay in the nearest cache.
+const BEST_LANES: usize = 1024;
+const MOST_STATES: usize = 512;
+/// A longer rule has too many columns to gain from them.
+const MOST_REGISTERS: usize = 1024;
+
+enum Method {
+    Takes(Box<Takes>),
+    Columns(Targets),
+    Machine,
+}
+
+pub(super) struct Batches {
+    /// One for each kind of move.
+    methods: Vec<Method>,
+    columns: Columns,
+    /// How many states the next block has.
+    states: usize,
+}
+
+impl Batches {
+    pub(super) fn new(program: &Program) -> Self {
+        let method = |kind: &Move| {
+            if program.constants.len() + program.moves.len() > MOST_REGISTERS {
+                return Method::Machine;
+            }
+            let takes = Takes::new(program, kind).map(|takes| Method::Takes(Box::new(takes)));
+            takes.or_else(|| Targets::new(program, kind).map(Method::Columns)).unwrap_or(Method::Machine)
+        };
+        let methods: Vec<Method> = program.moves.iter().map(method).collect();
+        let kept = methods
+            .iter()
+            .map(|method| if let Method::Columns(targets) = method { targets.width() } else { 0 });
+        let width = 4 + program.constants.len() + kept.sum::<usize>();
+        Self { methods, columns: Columns::new(program, width), states: 1 }
+    }
+
+    /// Finds the moves of the first states of a block, and says of how many.
+    pub(super) fn prepare(
+        &mut self,
+        program: &Program,
+        block: Block<'_>,
+        store: &Store,
+        sieve: &mut Sieve,
+        budget: &Budget,
+    ) -> Result<usize> {
+        let block = Block { most: block.most.min(self.states), ..block };
+        let context = &mut Context { program, sieve, budget };
+        self.columns.peak = 1;
+        for (kind, method) in program.moves.iter().zip(&mut self.methods) {
+            if let Method::Columns(targets) = method
+                && let Err(Abort::Failed(error)) =
+                    targets.find(kind, block, &mut self.columns, store, context)
+            {
+                return Err(error);
+            }
+        }
+        self.states =
+            (block.most * BEST_LANES / self.columns.peak).clamp(1, MOST_STATES.min(2 * self.states));
+        Ok(block.most)
+    }
+
+    /// Hands over the moves of the state at place `lane` of the block.
+    #[inline]
+    pub(super) fn each(
+        &mut self,
+        program: &Program,
+        machine: &mut Machine,
+        lane: usize,
+        state: &[i128],
+        options: &mut Options<'_>,
+    ) -> Flow {
+        for (kind, method) in program.moves.iter().zip(&mut self.methods) {
+            if let Method::Columns(targets) = method
+                && targets.each(lane, options)?
+            {
+                continue;
+            }
+            machine.load(program, state);
+            if let Method::Takes(takes) = method
+                && takes.each(program, kind, machine, options)?
+            {
+                continue;
+            }
+            machine.play(program, kind, options.budget, options)?;
+        }
+        Ok(())
+    }
+}
