@@ -1,0 +1,57 @@
+//! Every rule in `examples`, against a named game or a known theorem.
+
+use std::fs;
+use std::path::Path;
+
+use grundy::Solver;
+
+use crate::{solver, value, values};
+
+fn named(game: &str, last: &[u64], example: &mut Solver) {
+    assert_eq!(
+        values(example, last).unwrap(),
+        values(&mut Solver::new(game.parse().unwrap()), last).unwrap()
+    );
+}
+
+fn each_heap(example: &mut Solver, formula: impl Fn(u64) -> u64) {
+    (1..200).for_each(|n| assert_eq!(value(example, &[n]).unwrap(), Some(formula(n)), "heap {n}"));
+}
+
+#[test]
+fn every_example_is_the_game_that_it_says() {
+    // The published crate has no examples folder beside it.
+    let Ok(folder) = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples")) else {
+        return;
+    };
+    let rules =
+        folder.map(|entry| entry.unwrap().path()).filter(|path| path.extension() == Some("rule".as_ref()));
+    let mut count = 0;
+    for path in rules {
+        let example = &mut solver(&fs::read_to_string(&path).unwrap());
+        match path.file_stem().unwrap().to_str().unwrap() {
+            game @ ("lasker" | "kayles" | "grundys-game") => named(game, &[300], example),
+            game @ ("wythoff" | "fibonacci-nim" | "euclid") => named(game, &[60, 70], example),
+            "w-nim" => named("wnim:2,100", &[300], example),
+            "bachet" => each_heap(example, |n| n % 4),
+            "aliquot" => each_heap(example, |n| n.trailing_zeros().into()),
+            "ruler" => each_heap(example, |n| 1 << n.trailing_zeros()),
+            // One for each odd prime factor, counting repeats, and one more if the height is even.
+            "tower-breakers" => each_heap(example, |n| {
+                let powers = |p: u64| (1..8).filter(|&e| n.is_multiple_of(p.pow(e))).count() as u64;
+                (3..200).filter(|&p| (2..p).all(|d| p % d != 0)).map(powers).sum::<u64>() + 1 - n % 2
+            }),
+            "subtract-a-square" => {
+                let lost: Vec<u64> = (0..40).filter(|&n| value(example, &[n]).unwrap() == Some(0)).collect();
+                assert_eq!(lost, [0, 2, 5, 7, 10, 12, 15, 17, 20, 22, 34, 39]);
+            }
+            "paper-cutting" => {
+                let sheets = [[2, 2], [3, 2], [4, 2], [1, 5]].map(|sheet| value(example, &sheet).unwrap());
+                assert_eq!(sheets, [Some(0), Some(0), Some(1), None]);
+            }
+            other => panic!("{other}.rule has no test"),
+        }
+        count += 1;
+    }
+    assert!(count >= 12);
+}
