@@ -1,18 +1,20 @@
 //! A position read from a stream, kept so that the solver can go over it again.
 
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Seek, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 
-use grundy::{Error, Part, Parts, Position, PositionReader, Result, Shape};
+use grundy::{Error, Part, Parts, Position, PositionReader, Result, Shape, State};
 
 /// Parts past about this many bytes go to a temporary file, so memory does not grow with the input.
 const MOST_HELD_BYTES: usize = 8 << 20;
+
+/// In the file a part is a heap in one word, or this word and then a line of position notation.
+const AS_TEXT: u64 = u64::MAX;
 
 /// Takes in the parts of a position.
 pub(crate) struct Spool {
     held: Position,
     held_bytes: usize,
-    /// The later parts in position notation, one a line.
     overflow: Option<BufWriter<File>>,
 }
 
@@ -42,7 +44,15 @@ impl Spool {
             Some(file) => file,
             none => none.insert(BufWriter::new(tempfile::tempfile().map_err(unusable)?)),
         };
-        writeln!(file, "{part}").map_err(unusable)
+        let word = match &part {
+            Part::One(state) if state.fields().len() == 1 => u64::try_from(&state.fields()[0]).ok(),
+            _ => None,
+        };
+        match word.filter(|&word| word != AS_TEXT) {
+            Some(word) => file.write_all(&word.to_le_bytes()),
+            None => file.write_all(&AS_TEXT.to_le_bytes()).and_then(|()| writeln!(file, "{part}")),
+        }
+        .map_err(unusable)
     }
 
     pub(crate) fn finish(self, shape: Shape) -> Result<Spooled> {
@@ -58,9 +68,20 @@ impl Parts for Spooled {
             return Ok(());
         };
         file.rewind().map_err(unusable)?;
-        let mut reader = PositionReader::new(BufReader::new(file), self.shape);
-        while let Some(part) = reader.next_part()? {
-            visit(&part)?;
+        let (mut file, mut word, mut line) = (BufReader::with_capacity(1 << 16, file), [0; 8], Vec::new());
+        while !file.fill_buf().map_err(unusable)?.is_empty() {
+            file.read_exact(&mut word).map_err(unusable)?;
+            match u64::from_le_bytes(word) {
+                AS_TEXT => {
+                    line.clear();
+                    file.read_until(b'\n', &mut line).map_err(unusable)?;
+                    PositionReader::new(&line[..], self.shape)
+                        .next_part()?
+                        .iter()
+                        .try_for_each(&mut *visit)?;
+                }
+                heap => visit(&State::heap(heap).into())?,
+            }
         }
         Ok(())
     }

@@ -59,6 +59,23 @@ impl<R: BufRead> Lexer<R> {
         })
     }
 
+    /// The next token, if it is digits that fit a word and stand between spaces, as most do.
+    #[inline]
+    pub(super) fn plain_number(&mut self) -> Option<u64> {
+        let buffer = self.input.fill_buf().ok().filter(|_| !self.after_comma)?;
+        let spaces = buffer.iter().take_while(|byte| byte.is_ascii_whitespace()).count();
+        let (mut number, mut end) = (0, spaces);
+        while end < spaces + 19 && buffer.get(end)?.is_ascii_digit() {
+            number = 10 * number + u64::from(buffer[end] - b'0');
+            end += 1;
+        }
+        buffer.get(end).filter(|byte| byte.is_ascii_whitespace())?;
+        self.line += buffer[..spaces].iter().filter(|&&byte| byte == b'\n').count() as u64;
+        self.token_line = self.line;
+        self.input.consume(end);
+        Some(number)
+    }
+
     pub(super) fn next(&mut self) -> Result<Token> {
         loop {
             let Some(byte) = self.peek()? else {

@@ -110,6 +110,11 @@ impl<R: BufRead> PositionReader<R> {
     /// `declared` is the count in front of the components, in contest-style input.
     fn part(&mut self, declared: Option<u64>) -> Result<Option<Part>> {
         let shape = self.shape;
+        if shape == Shape::Heap
+            && let Some(heap) = self.lexer.plain_number()
+        {
+            return Ok(Some(State::heap(heap).into()));
+        }
         let part = match (self.token()?, shape) {
             (Token::End, _) => return Ok(None),
             (Token::OpenTuple, _) => self.bracketed_tuple()?.into(),

@@ -21,7 +21,7 @@ use crate::position::{Part, Parts, Shape, State};
 use crate::table::Table;
 use crate::theory::{Halt, Outcomes, Theory, each_part, stopped};
 use guess::Guesser;
-use misere::Search;
+use misere::{Memo, Search};
 
 /// Answers questions about one game, and keeps its tables and laws from one question to the next.
 ///
@@ -42,14 +42,14 @@ pub struct Solver {
     guesser: Guesser,
     /// The game's misère twin with a guesser of its own, once it has been asked for.
     twin: Option<(Box<dyn Theory>, Guesser)>,
-    search: Option<Search>,
+    memo: Memo,
 }
 
 impl Solver {
     /// A solver for normal play, with the default budget, that never guesses.
     pub fn new(game: Game) -> Self {
         let (budget, guesser) = (Budget::new(), Guesser::default());
-        Self { game, budget, misere: false, guess: false, guesser, twin: None, search: None }
+        Self { game, budget, misere: false, guess: false, guesser, twin: None, memo: Memo::new() }
     }
 
     /// Sets what each question may use.
@@ -136,7 +136,7 @@ impl Solver {
                 }
             });
         }
-        let search = self.search.get_or_insert_with(|| Search::new(self.game.theory.moves()));
+        let search = Search { memo: &mut self.memo, theory: &mut *self.game.theory };
         Answer::from_analysis(&mut search.analyse(position, budget)?, query, budget)
     }
 
@@ -194,11 +194,11 @@ impl Solver {
         if self.misere {
             self.find_twin();
         }
-        let Self { game, budget, twin, search, misere, .. } = self;
+        let Self { game, budget, twin, memo, misere, .. } = self;
         budget.sized_by_user(|| match twin {
             _ if !*misere => game.theory.table(last, budget),
             Some((twin, _)) => Ok(twin.table(last, budget)?.into_outcomes()),
-            None => search.get_or_insert_with(|| Search::new(game.theory.moves())).table(last, budget),
+            None => Search { memo, theory: &mut *game.theory }.table(last, budget),
         })
     }
 }

@@ -86,7 +86,10 @@ pub(crate) fn each_part(position: &dyn Parts, mut visit: impl FnMut(&Natural, &P
             // `Parts` stops on errors alone. This one is never seen.
             return Err(Error::new(ErrorKind::Unsolved, ""));
         }
-        index += part.components();
+        match part {
+            Part::One(_) => index += 1u8,
+            Part::Run(..) => index += part.components(),
+        }
         Ok(())
     });
     halt.map_or_else(|| Ok(walk?), Err)

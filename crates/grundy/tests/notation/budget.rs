@@ -28,8 +28,8 @@ fn work_does_not_cut_short_a_table_or_a_long_position() {
     let (reports, seen) = mpsc::channel();
     let budget =
         Budget::new().with_effort(1e-6).with_progress(move |progress| reports.send(progress).unwrap());
-    assert_eq!(solver("wythoff", budget).table(&[600, 600]).unwrap().states(), 601 * 601);
-    assert!(seen.iter().any(|progress| progress.unit == "pairs" && progress.total == 601 * 601));
+    assert_eq!(solver("wythoff", budget).table(&[900, 900]).unwrap().states(), 901 * 901);
+    assert!(seen.iter().any(|progress| progress.unit == "pairs" && progress.total == 901 * 901));
 
     let position: Position = (0..100_000u32).map(|heap| State::heap(heap / 2 * 6 + 1)).collect();
     let answer = solver("wnim:2,3", Budget::new().with_effort(1e-6)).ask(&position, Query::new());

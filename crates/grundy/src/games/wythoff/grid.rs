@@ -6,6 +6,8 @@ use crate::games::computed::value_out_of_reach;
 use crate::position::State;
 use crate::table::Table;
 
+const WORK_PER_QUEEN: u64 = 40;
+
 /// The values of the pairs with a lesser heap below `rows` and a greater one below `columns`.
 pub(super) struct Grid {
     values: Metered<u32>,
@@ -46,39 +48,49 @@ impl Grid {
 }
 
 fn table_work(rows: usize, columns: usize) -> u64 {
-    (rows as u64).saturating_mul(columns as u64).saturating_mul(20 + rows as u64 / 4)
+    (rows as u64).saturating_mul(columns as u64).saturating_mul(2 * WORK_PER_QUEEN + rows as u64 / 50)
 }
 
 /// Places each value in turn, as non-attacking queens: in each row, on the first free cell whose
 /// column and diagonal do not hold that value yet. That is the mex, a value at a time.
 fn values(rows: usize, columns: usize, budget: &Budget) -> Result<Metered<u32>> {
-    const FREE: u32 = 0;
-    // Values are stored one higher until the end.
     let cells = Table::states_up_to(&[rows as u64 - 1, columns as u64 - 1])?;
     let mut values = Metered::<u32>::zeroed(cells, "the table", budget)?;
-    let mut column_holds = Metered::<u32>::zeroed(columns, "the table", budget)?;
-    let mut diagonal_holds = Metered::<u32>::zeroed(rows + columns, "the table", budget)?;
-    let mut first_free = vec![0; rows];
-    let (mut placed, mut mark) = (0, FREE);
+    let words = columns.div_ceil(64);
+    let bitset = |words: usize| Metered::<u64>::zeroed(words, "the table", budget);
+    let (mut filled, mut in_column, mut in_diagonal) =
+        (bitset(rows * words)?, bitset(words)?, bitset(words + rows / 64 + 2)?);
+    let flip = |bits: &mut [u64], place: usize| bits[place / 64] ^= 1 << (place % 64);
+    let (mut first_open_word, mut queens) = (vec![0; rows], Vec::new());
+    let (mut placed, mut value) = (0, 0u32);
     while placed < cells {
-        mark =
-            mark.checked_add(1).ok_or_else(|| Error::new(ErrorKind::Unsolved, "a value passes 32 bits"))?;
-        for (row, start) in first_free.iter_mut().enumerate() {
-            let line = &mut values[row * columns..][..columns];
-            *start += line[*start..].iter().take_while(|&&value| value != FREE).count();
-            let diagonals = &mut diagonal_holds[rows - row..];
-            let fits = |&column: &usize| {
-                (line[column] == FREE) & (column_holds[column] != mark) & (diagonals[column] != mark)
+        for (row, start) in first_open_word.iter_mut().enumerate() {
+            let line = &mut filled[row * words..][..words];
+            *start += line[*start..].iter().take_while(|&&word| word == u64::MAX).count();
+            let (diagonals, shift) = (&in_diagonal[(rows - row) / 64..], (rows - row) % 64);
+            let free = |word: usize| {
+                let diagonal = (u128::from(diagonals[word + 1]) << 64 | u128::from(diagonals[word])) >> shift;
+                let free = !(line[word] | in_column[word] | diagonal as u64);
+                (free != 0).then(|| 64 * word + free.trailing_zeros() as usize)
             };
-            let found = (*start..columns).find(fits);
-            budget.spend(20 + (found.unwrap_or(columns) - *start) as u64)?;
-            if let Some(column) = found {
-                (line[column], column_holds[column], diagonals[column]) = (mark, mark, mark);
-                placed += 1;
+            let column = (*start..words).find_map(free).unwrap_or(64 * words);
+            budget.spend(WORK_PER_QUEEN + 2 * (column / 64 - *start) as u64)?;
+            if column < columns {
+                values[row * columns + column] = value;
+                flip(line, column);
+                flip(&mut in_column, column);
+                flip(&mut in_diagonal, column + rows - row);
+                queens.push((row, column));
             }
         }
+        placed += queens.len();
+        for (row, column) in queens.drain(..) {
+            flip(&mut in_column, column);
+            flip(&mut in_diagonal, column + rows - row);
+        }
+        value =
+            value.checked_add(1).ok_or_else(|| Error::new(ErrorKind::Unsolved, "a value passes 32 bits"))?;
         budget.advance("pairs", placed as u64, cells as u64);
     }
-    values.iter_mut().for_each(|value| *value -= 1);
     Ok(values)
 }

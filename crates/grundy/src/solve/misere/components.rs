@@ -1,17 +1,17 @@
 //! The components that a search has met, each with a number and, once asked for, its list of moves.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use crate::budget::{Budget, Metered, Reservation};
 use crate::error::Result;
 use crate::position::State;
-use crate::theory::{Lists, Moves, Step, stopped};
+use crate::theory::{Lists, Step, Theory, stopped};
 
 const PURPOSE: &str = "the misère search";
-const WORK_PER_STATE: u64 = 100;
+const WORK_PER_STATE: u64 = 150;
+const HINT_WORK: u64 = 200_000_000;
 
 #[derive(Clone, Debug)]
 pub(super) struct Options {
@@ -21,9 +21,12 @@ pub(super) struct Options {
 }
 
 pub(super) struct Components {
-    moves: Arc<dyn Moves>,
     ids: FxHashMap<State, u32>,
     states: Metered<(State, Option<Options>)>,
+    /// A word of each state's nim-value in normal play, which says only which moves to try first.
+    hints: Metered<u64>,
+    /// The work that hints may still use; 0 once one has failed.
+    hint_work: u64,
     memory: Option<Reservation>,
     /// Each result as a sorted list of component numbers.
     sums: Lists<u32>,
@@ -31,9 +34,10 @@ pub(super) struct Components {
 }
 
 impl Components {
-    pub(super) fn new(moves: Arc<dyn Moves>) -> Self {
+    pub(super) fn new() -> Self {
         Self {
-            moves,
+            hints: Metered::new(PURPOSE),
+            hint_work: HINT_WORK,
             ids: FxHashMap::default(),
             states: Metered::new(PURPOSE),
             memory: None,
@@ -42,7 +46,7 @@ impl Components {
         }
     }
 
-    pub(super) fn id(&mut self, state: &State, budget: &Budget) -> Result<u32> {
+    pub(super) fn id(&mut self, state: &State, theory: &mut dyn Theory, budget: &Budget) -> Result<u32> {
         budget.spend(WORK_PER_STATE)?;
         if let Some(&id) = self.ids.get(state) {
             return Ok(id);
@@ -50,9 +54,26 @@ impl Components {
         let memory = budget.book(&mut self.memory, 3 * state.bytes() as u64, PURPOSE)?;
         self.ids.try_reserve(1).map_err(|_| memory.refused())?;
         let id = self.states.len() as u32;
+        let hint = self.find_hint(state, theory, budget);
+        self.hints.truncate(id as usize);
+        self.hints.push(hint, budget)?;
         self.states.push((state.clone(), None), budget)?;
         self.ids.insert(state.clone(), id);
         Ok(id)
+    }
+
+    fn find_hint(&mut self, state: &State, theory: &mut dyn Theory, budget: &Budget) -> u64 {
+        let (left, allowed) = (budget.left(), self.hint_work.min(budget.left() / 4));
+        let worth =
+            (allowed > 0).then(|| budget.limited(allowed, || theory.worth(state, budget)).ok()).flatten();
+        self.hint_work =
+            worth.as_ref().map_or(0, |_| self.hint_work.saturating_sub(left.saturating_sub(budget.left())));
+        worth.and_then(|worth| worth.value).map_or(0, |value| value & u64::MAX)
+    }
+
+    /// Zero if these components are, as far as is known, lost in normal play.
+    pub(super) fn hint(&self, ids: &[u32]) -> u64 {
+        ids.iter().fold(0, |xor, &id| xor ^ self.hints[id as usize])
     }
 
     pub(super) fn state(&self, id: u32) -> &State {
@@ -63,20 +84,20 @@ impl Components {
         self.sums.get(self.results[place])
     }
 
-    pub(super) fn options(&mut self, id: u32, budget: &Budget) -> Result<Options> {
+    pub(super) fn options(&mut self, id: u32, theory: &mut dyn Theory, budget: &Budget) -> Result<Options> {
         if let Some(options) = &self.states[id as usize].1 {
             return Ok(options.clone());
         }
         let (mut wins_at_once, mut sums, mut ids) = (false, Metered::new(PURPOSE), Vec::new());
         let state = self.state(id).clone();
-        stopped(Arc::clone(&self.moves).each(&state, budget, &mut |step| {
+        stopped(theory.moves().each(&state, budget, &mut |step| {
             let Step::To(result) = step else {
                 wins_at_once = true;
                 return Ok(());
             };
             ids.clear();
             for state in result {
-                ids.push(self.id(state, budget)?);
+                ids.push(self.id(state, theory, budget)?);
             }
             ids.sort_unstable();
             Ok(sums.push(self.sums.intern(&ids, budget)?, budget)?)

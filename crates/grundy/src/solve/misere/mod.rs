@@ -1,21 +1,22 @@
 //! Misère play, where nim-values do not add up: a memoised search over whole positions.
 //!
 //! A position is the sorted list of its components that can still move. The search keeps its own
-//! stack, and stops at the first move that wins. Its cost grows with the count of reachable positions.
+//! stack, and stops at the first move that wins, trying first those that would win in normal play. Its cost grows with the count of reachable positions.
 
 mod components;
-
-use std::sync::Arc;
+mod searched;
 
 use crate::budget::{Budget, Metered};
 use crate::error::{Error, ErrorKind, Result};
-use crate::position::{Move, Parts, State};
+use crate::position::{Parts, State};
 use crate::table::{Table, fields_at};
-use crate::theory::{self, Analysis, Basis, Flow, Lists, Moves, Verdict, Winner};
+use crate::theory::{self, Lists, Theory};
 use components::Components;
+use searched::Searched;
 
 const PURPOSE: &str = "the misère search";
-const WORK_PER_LOOKUP: u64 = 110;
+const WORK_PER_LOOKUP: u64 = 250;
+const WORK_PER_RESULT: u64 = 5;
 const WORK_PER_COMPONENT: u64 = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,37 +34,50 @@ struct Frame {
     position: u32,
     component: usize,
     result: usize,
+    /// Whether the moves that win in normal play are still being tried.
+    hinted: bool,
 }
 
-pub(super) struct Search {
+/// What searches have found, kept from one question to the next.
+pub(super) struct Memo {
     components: Components,
     positions: Lists<u32>,
     outcomes: Metered<Outcome>,
     scratch: Vec<u32>,
 }
 
-impl Search {
-    pub(super) fn new(moves: Arc<dyn Moves>) -> Self {
+impl Memo {
+    pub(super) fn new() -> Self {
         let (positions, outcomes) = (Lists::new(PURPOSE), Metered::new(PURPOSE));
-        Self { components: Components::new(moves), positions, outcomes, scratch: Vec::new() }
+        Self { components: Components::new(), positions, outcomes, scratch: Vec::new() }
     }
+}
 
-    pub(super) fn analyse(&mut self, position: &dyn Parts, budget: &Budget) -> Result<Searched<'_>> {
+pub(super) struct Search<'a> {
+    pub(super) memo: &'a mut Memo,
+    pub(super) theory: &'a mut dyn Theory,
+}
+
+impl<'a> Search<'a> {
+    pub(super) fn analyse(mut self, position: &dyn Parts, budget: &Budget) -> Result<Searched<'a>> {
         let states = theory::components(position, budget)?;
-        let ids = states.iter().map(|state| self.components.id(state, budget)).collect::<Result<Vec<_>>>()?;
+        let ids = states
+            .iter()
+            .map(|state| self.memo.components.id(state, self.theory, budget))
+            .collect::<Result<Vec<_>>>()?;
         let won = self.wins(&ids, budget)?;
         Ok(Searched { search: self, ids, won })
     }
 
     /// Whether each lone state up to `last` is won.
-    pub(super) fn table(&mut self, last: &[u64], budget: &Budget) -> Result<Table<'_>> {
+    pub(super) fn table(mut self, last: &[u64], budget: &Budget) -> Result<Table<'a>> {
         if last.is_empty() {
             return Err(Error::invalid("a graph has no misère table; ask about each vertex instead"));
         }
         let mut won = Metered::<bool>::zeroed(Table::states_up_to(last)?, "the table", budget)?;
         for index in 0..won.len() {
             budget.advance("states", index as u64, won.len() as u64);
-            let id = self.components.id(&State::tuple(fields_at(last, index)), budget)?;
+            let id = self.memo.components.id(&State::tuple(fields_at(last, index)), self.theory, budget)?;
             won[index] = self.wins(&[id], budget)?;
         }
         Table::from_fn(last, move |index| won[index].into())
@@ -71,37 +85,45 @@ impl Search {
 
     fn wins(&mut self, components: &[u32], budget: &Budget) -> Result<bool> {
         let mut stack = Metered::new(PURPOSE);
-        self.scratch = components.to_vec();
+        self.memo.scratch = components.to_vec();
         let searched = self.number_scratch(budget).and_then(|root| self.settle(root, &mut stack, budget));
         for frame in stack.iter() {
-            self.outcomes[frame.position as usize] = Outcome::Unknown;
+            self.memo.outcomes[frame.position as usize] = Outcome::Unknown;
         }
         searched.map_err(|error| match error.kind() {
             ErrorKind::Invalid => error,
-            _ => error
-                .with_note(format!("misère play needs a search; it met {} positions", self.positions.len())),
+            _ => error.with_note(format!(
+                "misère play needs a search; it met {} positions",
+                self.memo.positions.len()
+            )),
         })
+    }
+
+    fn is_known_lost(&mut self, components: Vec<u32>, budget: &Budget) -> Result<bool> {
+        self.memo.scratch = components;
+        let position = self.number_scratch(budget)?;
+        Ok(self.memo.outcomes[position as usize] == Outcome::Lost)
     }
 
     /// The number of the position in `scratch`. One that needs no search gets its outcome here.
     fn number_scratch(&mut self, budget: &Budget) -> Result<u32> {
-        budget.spend(WORK_PER_LOOKUP + WORK_PER_COMPONENT * self.scratch.len() as u64)?;
+        budget.spend(WORK_PER_LOOKUP + WORK_PER_COMPONENT * self.memo.scratch.len() as u64)?;
         let (mut live, mut wins_at_once) = (0, false);
-        for place in 0..self.scratch.len() {
-            let options = self.components.options(self.scratch[place], budget)?;
+        for place in 0..self.memo.scratch.len() {
+            let options = self.memo.components.options(self.memo.scratch[place], self.theory, budget)?;
             wins_at_once |= options.wins_at_once;
-            self.scratch[live] = self.scratch[place];
+            self.memo.scratch[live] = self.memo.scratch[place];
             live += usize::from(!options.results.is_empty());
         }
         // With no move left the player to move has won, so the empty list stands for both wins.
-        self.scratch.truncate(if wins_at_once { 0 } else { live });
-        self.scratch.sort_unstable();
-        if self.outcomes.len() == self.positions.len() {
-            self.outcomes.push(Outcome::Unknown, budget)?;
+        self.memo.scratch.truncate(if wins_at_once { 0 } else { live });
+        self.memo.scratch.sort_unstable();
+        if self.memo.outcomes.len() == self.memo.positions.len() {
+            self.memo.outcomes.push(Outcome::Unknown, budget)?;
         }
-        let position = self.positions.intern(&self.scratch, budget)?;
-        if self.scratch.is_empty() {
-            self.outcomes[position as usize] = Outcome::Won;
+        let position = self.memo.positions.intern(&self.memo.scratch, budget)?;
+        if self.memo.scratch.is_empty() {
+            self.memo.outcomes[position as usize] = Outcome::Won;
         }
         Ok(position)
     }
@@ -110,10 +132,10 @@ impl Search {
         let mut next = Some(root);
         loop {
             // `next` is a move from the top of the stack, or `None` once that has no more.
-            let settled = match next.map(|position| (position, self.outcomes[position as usize])) {
+            let settled = match next.map(|position| (position, self.memo.outcomes[position as usize])) {
                 Some((position, Outcome::Unknown)) => {
-                    stack.push(Frame { position, component: 0, result: 0 }, budget)?;
-                    self.outcomes[position as usize] = Outcome::Open;
+                    stack.push(Frame { position, component: 0, result: 0, hinted: true }, budget)?;
+                    self.memo.outcomes[position as usize] = Outcome::Open;
                     None
                 }
                 Some((position, Outcome::Open)) => return Err(self.cycle(position, stack)),
@@ -124,41 +146,61 @@ impl Search {
             if let Some(outcome) = settled
                 && let Some(frame) = stack.pop()
             {
-                self.outcomes[frame.position as usize] = outcome;
+                self.memo.outcomes[frame.position as usize] = outcome;
                 next = Some(frame.position);
                 continue;
             }
             match stack.last_mut() {
                 Some(frame) => next = self.next_move(frame, budget)?,
-                None => return Ok(self.outcomes[root as usize] == Outcome::Won),
+                None => return Ok(self.memo.outcomes[root as usize] == Outcome::Won),
             }
         }
     }
 
     /// Steps a frame on, and gives the position that its move leaves.
     fn next_move(&mut self, frame: &mut Frame, budget: &Budget) -> Result<Option<u32>> {
-        let position = self.positions.get(frame.position);
-        while let Some(&component) = position.get(frame.component) {
-            let results = self.components.options(component, budget)?.results;
+        let position = self.memo.positions.get(frame.position);
+        let hint = self.memo.components.hint(position);
+        loop {
+            let Some(&component) = position.get(frame.component) else {
+                if !std::mem::take(&mut frame.hinted) {
+                    return Ok(None);
+                }
+                frame.component = 0;
+                continue;
+            };
+            let results = self.memo.components.options(component, self.theory, budget)?.results;
+            if frame.result == 0 {
+                budget.spend(WORK_PER_RESULT * results.len() as u64)?;
+            }
+            let components = &self.memo.components;
+            let wanted = hint ^ components.hint(&[component]);
             let repeats = position.get(frame.component + 1) == Some(&component);
-            if repeats || frame.result == results.len() {
+            let mut untried = results
+                .skip(frame.result)
+                .filter(|_| !repeats)
+                .map(|place| components.result(place))
+                .enumerate();
+            let Some((skipped, result)) =
+                untried.find(|(_, result)| (components.hint(result) == wanted) == frame.hinted)
+            else {
                 (frame.component, frame.result) = (frame.component + 1, 0);
                 continue;
-            }
-            self.scratch.clear();
-            self.scratch.extend_from_slice(position);
-            self.scratch.swap_remove(frame.component);
-            self.scratch.extend_from_slice(self.components.result(results.start + frame.result));
-            frame.result += 1;
+            };
+            self.memo.scratch.clear();
+            self.memo.scratch.extend_from_slice(position);
+            self.memo.scratch.swap_remove(frame.component);
+            self.memo.scratch.extend_from_slice(result);
+            frame.result += skipped + 1;
             return self.number_scratch(budget).map(Some);
         }
-        Ok(None)
     }
 
     fn cycle(&self, position: u32, stack: &[Frame]) -> Error {
         const MOST_SHOWN: usize = 12;
         let show = |position: u32| {
-            let states = self.positions.get(position).iter().map(|&id| self.components.state(id).brief());
+            let states =
+                self.memo.positions.get(position).iter().map(|&id| self.memo.components.state(id).brief());
             states.collect::<Vec<_>>().join(" ")
         };
         let path = stack.iter().map(|frame| frame.position).skip_while(|&open| open != position);
@@ -167,68 +209,5 @@ impl Search {
             *cut = "...".into();
         }
         Error::invalid(format!("the moves have a cycle: {} -> {}", steps.join(" -> "), show(position)))
-    }
-}
-
-/// A position whose search has finished.
-pub(super) struct Searched<'a> {
-    search: &'a mut Search,
-    ids: Vec<u32>,
-    won: bool,
-}
-
-impl Analysis for Searched<'_> {
-    fn verdict(&self) -> Verdict {
-        Verdict { winner: Winner::first_if(self.won), value: None, basis: Basis::Computed }
-    }
-
-    fn best_move(&mut self, budget: &Budget) -> Result<Option<Move>> {
-        for (index, &id) in (1u64..).zip(&self.ids) {
-            if self.search.components.options(id, budget)?.wins_at_once {
-                return Ok(Some(Move::win(index, self.search.components.state(id).clone())));
-            }
-        }
-        // The search's own order, which reaches the move that it found with no new work.
-        let mut places: Vec<usize> = (0..self.ids.len()).collect();
-        places.sort_by_key(|&place| self.ids[place]);
-        theory::first(|visit| places.iter().try_for_each(|&place| self.moves_at(place, budget, visit)))
-    }
-
-    fn winning_moves(&mut self, budget: &Budget, visit: &mut dyn FnMut(Move) -> Flow) -> Flow {
-        (0..self.ids.len()).try_for_each(|place| self.moves_at(place, budget, visit))
-    }
-
-    fn explain(&mut self, best: Option<&Move>, _: &Budget) -> Result<Vec<String>> {
-        let method = format!(
-            "In misère play nim-values do not add up, so whole positions were searched: {} of them. A position \
-            with no move is won, and any other is won just when one of its moves leaves a lost position.",
-            self.search.positions.len()
-        );
-        let conclusion = match best {
-            Some(best) if best.wins_at_once() => "The move ends the whole game at once.",
-            Some(_) => "The move leaves a position in which every reply loses.",
-            None if self.won => "This position is won.",
-            None => "Every move from this position leaves one that the opponent wins.",
-        };
-        Ok(vec![method, conclusion.into()])
-    }
-}
-
-impl Searched<'_> {
-    fn moves_at(&mut self, place: usize, budget: &Budget, visit: &mut dyn FnMut(Move) -> Flow) -> Flow {
-        let from = self.search.components.state(self.ids[place]).clone();
-        let options = self.search.components.options(self.ids[place], budget)?;
-        if options.wins_at_once {
-            visit(Move::win(place + 1, from.clone()))?;
-        }
-        for result in options.results {
-            let result = self.search.components.result(result).to_vec();
-            let after = [&self.ids[..place], &result, &self.ids[place + 1..]].concat();
-            if !self.search.wins(&after, budget)? {
-                let states = result.iter().map(|&id| self.search.components.state(id).clone());
-                visit(Move::new(place + 1, from.clone(), theory::sorted(&states.collect::<Vec<_>>())))?;
-            }
-        }
-        Ok(())
     }
 }
