@@ -10,13 +10,14 @@ use crate::law::Proof;
 use crate::number::Natural;
 use crate::position::{Shape, State};
 use crate::table::Table;
-use crate::theory::{Basis, Flow, Moves, Run, RunWorth, Theory, VisitResult, VisitRunMove, Worth, listing};
+use crate::theory::{Basis, Flow, Moves, Run, RunWorth, Theory, VisitResult, VisitRunMove, Worth};
 
 use super::options::{self, work_per_operation};
 use super::period::Period;
 use super::rules::Rules;
 use super::runs;
-use super::sequence::{Known, Sequence};
+use super::saltus::Families;
+use super::sequence::Sequence;
 
 pub(super) struct TakeBreak(Sequence);
 
@@ -24,11 +25,6 @@ impl TakeBreak {
     pub(super) fn new(rules: Rules) -> Self {
         Self(Sequence::new(rules))
     }
-}
-
-/// Whether the values up to a heap keep rising by a saltus, rather than being those of the table.
-fn rises(known: Known<'_>, heap: &Natural) -> bool {
-    known.basis(heap) == Basis::Period && options::steady_period(known).is_none()
 }
 
 /// A value as a word. No value in a table is near the largest word, which stands for all above it.
@@ -54,16 +50,17 @@ impl Theory for TakeBreak {
 
     fn moves_to(&mut self, state: &State, target: &Natural, budget: &Budget, visit: VisitResult<'_>) -> Flow {
         let known = self.0.reach(state.size(), budget)?;
-        if rises(known, state.size()) {
-            return listing::moves_to(self, state, target, budget, visit);
+        if let Some(families) = Families::of(known, state.size()) {
+            return families.each(state.size(), &(known.value(state.size()) ^ target), budget, visit);
         }
         options::each(known, state.size(), word(target), budget, visit)
     }
 
     fn count_moves_to(&mut self, state: &State, target: &Natural, budget: &Budget) -> Result<Natural> {
         let known = self.0.reach(state.size(), budget)?;
-        if rises(known, state.size()) {
-            return listing::count(|visit| self.moves_to(state, target, budget, visit));
+        if let Some(families) = Families::of(known, state.size()) {
+            let alone = Run { first: state.size(), last: state.size() };
+            return families.count(alone, &(known.value(state.size()) ^ target), budget);
         }
         options::count(known, state.size(), word(target), budget)
     }
@@ -98,8 +95,8 @@ impl Theory for TakeBreak {
 
     fn count_run_moves(&mut self, run: Run<'_>, change: &Natural, budget: &Budget) -> Result<Natural> {
         let known = self.0.reach(run.last, budget)?;
-        if rises(known, run.last) {
-            return listing::count_run_moves(self, run, change, budget);
+        if let Some(families) = Families::of(known, run.last) {
+            return families.count(run, change, budget);
         }
         runs::count_moves(known, run, word(change), budget)
     }

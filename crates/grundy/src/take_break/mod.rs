@@ -1,7 +1,7 @@
 //! Take-and-break games: subtraction sets, octal and hexadecimal codes, and Grundy's game.
 //!
 //! A `kernel` fills the table, `period` proves that it repeats, and `sequence` joins the two into the
-//! value of any heap. `options` and `runs` find and count moves on top of that.
+//! value of any heap. `options`, `runs` and `saltus` find and count moves on top of that.
 
 mod code;
 mod game;
@@ -11,6 +11,7 @@ mod period;
 mod range;
 mod rules;
 mod runs;
+mod saltus;
 mod sequence;
 mod takes;
 #[cfg(test)]

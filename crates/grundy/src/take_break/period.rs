@@ -151,6 +151,9 @@ fn twin_heaps_reach_all_below<C: Cell>(rules: &Rules, cells: &[C], bound: usize)
 /// each time, and no stretch is searched twice.
 fn repetition<C: Cell>(cells: &[C], window: usize) -> Option<(u64, u64)> {
     const FIRST_TAIL: usize = 1024;
+    if !may_repeat(cells, window) {
+        return None;
+    }
     let (len, size) = (cells.len(), size_of::<C>());
     let bytes: &[u8] = bytemuck::cast_slice(cells);
     let (mut tail, mut least_shift) = (FIRST_TAIL.min(window), 1);
@@ -167,4 +170,28 @@ fn repetition<C: Cell>(cells: &[C], window: usize) -> Option<(u64, u64)> {
         (tail, least_shift) = ((2 * tail.max(matched)).min(window), shift + 1);
     }
     None
+}
+
+/// A quick test that most tables without a repetition fail: the largest value of the window must recur,
+/// and so must its surroundings. It gives up, and says yes, before it can become slow.
+fn may_repeat<C: Cell>(cells: &[C], window: usize) -> bool {
+    const CHUNK: usize = 64;
+    let Some(start) = cells.len().checked_sub(window).filter(|_| window > 0) else { return false };
+    let top = cells[start..].iter().copied().fold(cells[start], C::max);
+    // Without an early exit, the test of a chunk becomes vector code.
+    let places = |first: usize, end: usize| {
+        let chunks = cells[first..end].chunks(CHUNK).zip((first..).step_by(CHUNK));
+        chunks
+            .filter(move |(chunk, _)| chunk.iter().fold(false, |any, &cell| any | (cell == top)))
+            .flat_map(|(chunk, first)| first..first + chunk.len())
+            .filter(move |&place| cells[place] == top)
+    };
+    let anchor = places(start, cells.len()).next().unwrap_or(start);
+    let mut compared = 0;
+    places(anchor - start, anchor).any(|place| {
+        let agree = |&heap: &usize| cells[heap] == cells[heap - (anchor - place)];
+        let agreeing = (anchor..cells.len()).chain(start..anchor).take_while(agree).count();
+        compared += agreeing;
+        agreeing == window || compared > window
+    })
 }

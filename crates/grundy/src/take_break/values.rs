@@ -10,7 +10,7 @@ use crate::error::Result;
 const PURPOSE: &str = "the table";
 
 /// A stored nim-value.
-pub(super) trait Cell: Pod + Eq + Into<u32> + BitXor<Output = Self> + Send + Sync {
+pub(super) trait Cell: Pod + Ord + Into<u32> + BitXor<Output = Self> + Send + Sync {
     /// The value as an index.
     #[inline(always)]
     fn index(self) -> usize {

@@ -1,5 +1,6 @@
 //! Every fast method against the naive twin in this file, which shares no code with them.
 
+mod kernels;
 mod moves;
 mod periods;
 mod tables;

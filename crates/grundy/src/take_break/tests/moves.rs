@@ -162,7 +162,7 @@ fn each_move_is_listed_allowed_and_surveyed() {
 #[test]
 fn vast_heaps_have_legal_moves_to_each_smaller_value() {
     let budget = Budget::new();
-    for code in ["0.77", "0.137", "4.3", "0.156", "0.3"] {
+    for code in ["0.77", "0.137", "4.3", "0.156", "0.3", "0.B8"] {
         let mut game = game(&digits(code));
         let moves = game.moves();
         for state in (0..20u8).map(|more| State::heap(Natural::from(10u8).pow(100) + more)) {

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use crate::budget::Budget;
 use crate::error::ErrorKind;
 
-use super::super::{from_code, grundys_game};
+use super::super::from_code;
 use super::{Naive, assert_same, digits, game, random_digits, subtraction, table};
 
 #[test]
@@ -51,12 +51,6 @@ fn random_hexadecimal_codes_match_the_naive_mex() {
         let found = table(&mut *game(&digits), 400, &Budget::new());
         assert_same(&found, &Naive::new(&digits, 400).values, digits);
     }
-}
-
-#[test]
-fn grundys_game_matches_the_naive_mex() {
-    let found = table(&mut *grundys_game().unwrap(), 3000, &Budget::new());
-    assert_same(&found, &Naive::grundys_game(3000).values, "Grundy's game");
 }
 
 #[test]

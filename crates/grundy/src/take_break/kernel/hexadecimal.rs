@@ -1,4 +1,4 @@
-//! Any game that splits, and so every hexadecimal one, in time quadratic in the table.
+//! Games that split a heap in three, in time quadratic in the table.
 //!
 //! Each total keeps the set of values that two heaps of that total can have. A three-way split is then
 //! one heap and a look-up, rather than a loop. Most values need not even that, since two equal heaps
@@ -12,11 +12,11 @@ use crate::error::Result;
 
 use super::super::rules::Rules;
 use super::super::values::{Cell, Values, with_cells};
-use super::{Job, Kernel};
+use super::{Job, Kernel, mark_splits};
 
 const PURPOSE: &str = "the values of splits";
 
-pub(super) struct General {
+pub(super) struct Hexadecimal {
     rules: Arc<Rules>,
     /// For each total, the words of `pair_bits` that hold the values of its two-way splits.
     pair_sets: Metered<Range<usize>>,
@@ -27,7 +27,7 @@ pub(super) struct General {
     marks: Metered<bool>,
 }
 
-impl General {
+impl Hexadecimal {
     pub(super) fn new(rules: Arc<Rules>) -> Self {
         Self {
             rules,
@@ -50,11 +50,8 @@ impl General {
         }
         job.charge((total / 3 + bound) as u64 + 100, total)?;
         self.marks.fill(false);
-        let smaller = cells.iter().take(total.saturating_sub(self.rules.unequal.into()) / 2 + 1).skip(1);
         let marks = &mut self.marks[..];
-        for (&a, &b) in smaller.zip(cells.iter().rev()) {
-            marks[(a ^ b).index() & (marks.len() - 1)] = true;
-        }
+        mark_splits(cells, total, 1..total / 2 + 1, marks);
         let start = self.pair_bits.len();
         let used = marks.iter().rposition(|&marked| marked).map_or(0, |top| top + 1);
         for marks in marks[..used].chunks(64) {
@@ -77,9 +74,8 @@ impl General {
         let (pairs, triples) = (rests(&rules.leaving_two), rests(&rules.leaving_three));
         let mut work = 0;
         self.marks.fill(false);
-        self.marks[0] = rules.leaving_none.contains(&heap.into());
-        for take in rules.leaving_one.below(heap as u64).flatten() {
-            self.marks[cells[heap - take as usize].index()] = true;
+        for value in rules.unsplit_options(cells, heap) {
+            self.marks[value] = true;
             work += 1;
         }
         let mut is_option = |value: usize| {
@@ -98,7 +94,7 @@ impl General {
     }
 }
 
-impl Kernel for General {
+impl Kernel for Hexadecimal {
     fn extend(&mut self, values: &mut Values, job: Job<'_>) -> Result<()> {
         while values.len() < job.end {
             let (mex, work) = with_cells!(&*values, |cells| {

@@ -1,0 +1,89 @@
+//! What a kernel may use of the machine: its vectors and its cores. Neither changes a value or a charge.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::thread::{self, Scope, ScopedJoinHandle};
+
+use fearless_simd::{Level, Simd, SimdInt, u8x16};
+
+use crate::budget::{Budget, Vectors};
+
+/// Less work than this is done before a new thread could start.
+const WORK_PER_THREAD: u64 = 150_000;
+
+/// A vector of bytes, of any width.
+pub(super) trait Bytes8<S: Simd>:
+    SimdInt<S, Element = u8, Block = u8x16<S>, ByteVector = Self>
+{
+}
+
+impl<S: Simd, V: SimdInt<S, Element = u8, Block = u8x16<S>, ByteVector = V>> Bytes8<S> for V {}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Machine {
+    pub(super) level: Level,
+    threads: usize,
+}
+
+impl Machine {
+    pub(super) fn of(budget: &Budget) -> Self {
+        let widest = Level::new();
+        let level = match budget.vectors() {
+            Vectors::Portable => Level::baseline(),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Vectors::Avx2 => widest.as_avx2().map_or(widest, Level::Avx2),
+            _ => widest,
+        };
+        Self { level, threads: budget.threads() }
+    }
+
+    /// How many more threads are worth starting for this much work.
+    fn helpers(self, work: u64) -> usize {
+        (self.threads - 1).min((work / WORK_PER_THREAD).isqrt() as usize)
+    }
+
+    /// Runs two jobs of about `work` each, side by side if that pays.
+    pub(super) fn join<A, B: Send>(
+        self,
+        work: u64,
+        first: impl FnOnce() -> A,
+        mut second: impl FnMut() -> B + Send,
+    ) -> (A, B) {
+        let (first, done) = thread::scope(|scope| {
+            let helper = if self.helpers(work) > 0 { start(scope, &mut second) } else { None };
+            (first(), helper.map(finish))
+        });
+        (first, done.unwrap_or_else(second))
+    }
+
+    /// Runs numbered pieces of about `work` in all, each on whichever thread is free.
+    pub(super) fn map<T: Send>(self, pieces: usize, work: u64, piece: impl Fn(usize) -> T + Sync) -> Vec<T> {
+        let next = AtomicUsize::new(0);
+        let take_pieces = || {
+            let numbers = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+            numbers
+                .take_while(|&number| number < pieces)
+                .map(|number| (number, piece(number)))
+                .collect::<Vec<_>>()
+        };
+        let mut results = thread::scope(|scope| {
+            let helpers = (1..pieces).take(self.helpers(work)).map_while(|_| start(scope, take_pieces));
+            let (helpers, mut results) = (helpers.collect::<Vec<_>>(), take_pieces());
+            results.extend(helpers.into_iter().flat_map(finish));
+            results
+        });
+        results.sort_unstable_by_key(|&(number, _)| number);
+        results.into_iter().map(|(_, result)| result).collect()
+    }
+}
+
+/// A new thread, unless the system refuses it.
+fn start<'scope, T: Send + 'scope>(
+    scope: &'scope Scope<'scope, '_>,
+    job: impl FnOnce() -> T + Send + 'scope,
+) -> Option<ScopedJoinHandle<'scope, T>> {
+    thread::Builder::new().spawn_scoped(scope, job).ok()
+}
+
+fn finish<T>(helper: ScopedJoinHandle<'_, T>) -> T {
+    helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}

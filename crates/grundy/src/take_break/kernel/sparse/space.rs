@@ -1,0 +1,98 @@
+//! Divides heaps into common and rare ones, by the parity of their value under a mask.
+//!
+//! Two common heaps, or two rare ones, make an option that would be rare. So a common option needs a
+//! rare heap, and with the right mask those are few. Choosing the mask takes one pass over the table.
+
+use crate::budget::{Budget, Metered};
+use crate::error::Result;
+
+use super::super::super::rules::Rules;
+
+const PURPOSE: &str = "the list of rare heaps";
+
+/// A heap is common if the masked bits of its value, and perhaps of its size, have odd parity.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Mask {
+    /// Never 0.
+    value_bits: usize,
+    /// 1 if the parity of the heap counts. All splitting takes must then have the same parity.
+    heap_bit: usize,
+    /// That parity, which is lost from the heap in a split and so is added to it.
+    take: usize,
+}
+
+impl Mask {
+    #[inline(always)]
+    pub(super) fn is_common(self, value: usize, heap: usize) -> bool {
+        ((value & self.value_bits).count_ones() as usize ^ (heap ^ self.take) & self.heap_bit) & 1 == 1
+    }
+
+    /// Whether taking this much, without splitting, turns a common heap into a rare option and back.
+    pub(super) fn is_flipped_by(self, take: usize) -> bool {
+        take & self.heap_bit == 1
+    }
+
+    /// The bits below the lowest of the mask.
+    #[inline(always)]
+    fn low_bits(self) -> usize {
+        (self.value_bits - 1) & !self.value_bits
+    }
+
+    /// Drops the lowest bit of the mask, which the others imply. That numbers the common values from 0
+    /// in their order, and keeps XOR.
+    #[inline(always)]
+    pub(super) fn rank(self, value: usize) -> usize {
+        value & self.low_bits() | (value >> 1) & !self.low_bits()
+    }
+
+    /// The common value of a rank.
+    pub(super) fn value(self, rank: usize, heap: usize) -> usize {
+        let spread = rank & self.low_bits() | (rank & !self.low_bits()) << 1;
+        if self.is_common(spread, heap) { spread } else { spread | (self.low_bits() + 1) }
+    }
+}
+
+/// A mask, with what the table holds under it.
+pub(in super::super) struct Space {
+    pub(super) mask: Mask,
+    /// A power of two above every value, and no less than a page of the predictor needs.
+    pub(super) bound: usize,
+    /// The non-empty heaps that are rare, in rising order.
+    pub(super) rare: Metered<usize>,
+    /// How many those were when the mask was chosen.
+    pub(super) rare_at_first: usize,
+}
+
+impl Space {
+    /// The mask that leaves the fewest rare heaps, if the values are below `most`.
+    pub(super) fn best(rules: &Rules, cells: &[u16], most: usize, budget: &Budget) -> Result<Option<Self>> {
+        budget.spend(3 * cells.len() as u64)?;
+        let bound = (usize::from(cells.iter().fold(255, |top, &cell| top.max(cell))) + 1).next_power_of_two();
+        if bound > most {
+            return Ok(None);
+        }
+        let take = rules.leaving_two[0] % 2;
+        let mut balance = vec![0i64; 2 * bound];
+        for (heap, &cell) in cells.iter().enumerate().skip(1) {
+            balance[2 * usize::from(cell) + (heap ^ take) % 2] += 1;
+        }
+        // The Walsh-Hadamard transform: for each mask, the rare heaps less the common ones.
+        for width in (0..balance.len().ilog2()).map(|bit| 1 << bit) {
+            for (evens, odds) in balance.chunks_mut(2 * width).map(|pair| pair.split_at_mut(width)) {
+                evens
+                    .iter_mut()
+                    .zip(odds)
+                    .for_each(|(even, odd)| (*even, *odd) = (*even + *odd, *even - *odd));
+            }
+        }
+        let one_parity = rules.leaving_two.iter().all(|other| other % 2 == take);
+        let masks = (2..balance.len()).filter(|mask| one_parity || mask % 2 == 0);
+        let best = masks.min_by_key(|&mask| balance[mask]).unwrap_or(2);
+        let mask = Mask { value_bits: best / 2, heap_bit: best % 2, take };
+        let mut rare = Metered::new(PURPOSE);
+        for heap in (1..cells.len()).filter(|&heap| !mask.is_common(cells[heap].into(), heap)) {
+            rare.push(heap, budget)?;
+        }
+        Ok(Some(Self { mask, bound, rare_at_first: rare.len(), rare }))
+    }
+}
