@@ -1,9 +1,10 @@
 //! The Tower of Hanoi, held against a plain search and plain recursions.
 
-mod check;
 mod every_pair;
 mod large;
 mod letters;
 mod many_pegs;
 mod notation;
 mod plain;
+mod reading;
+mod verdicts;

@@ -66,6 +66,15 @@ impl Clause {
         self.caveat
     }
 
+    /// Whether nothing marks it as a note on the position, or as a title.
+    pub(super) fn is_unexplained(&self) -> bool {
+        !self.labelled && !self.general && self.words > 0
+    }
+
+    pub(super) fn is_short(&self) -> bool {
+        self.length <= 3
+    }
+
     /// Takes in the first of `tokens`; the others follow it on its line.
     pub(super) fn add(&mut self, tokens: &[Token], spot: Spot, setting: &Setting) {
         let first = tokens[0];
@@ -100,7 +109,7 @@ impl Clause {
             [Plural, ..] => (self.general, self.on_topic) = (true, true),
             [Answer, ..] | [Number(_), Disc, ..] => self.general = true,
             [Caveat, ..] => self.caveat = true,
-            [Colon, ..] => self.labelled = true,
+            [Colon | Stack | Tuple { stack_like: true, .. } | Bar, ..] => self.labelled = true,
             _ => {}
         }
         self.look_for_route(tokens, setting);

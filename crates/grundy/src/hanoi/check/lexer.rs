@@ -1,7 +1,7 @@
 //! Cuts text into tokens as it arrives, keeping only a few kilobytes of it.
 //!
-//! Quotes, Markdown emphasis, bullets and emoji are dropped. Comments (`#`, `//`, `/* */`) are cut
-//! like any text, and marked.
+//! Quotes, Markdown emphasis, bullets and emoji are dropped. Comments are cut like any text, and
+//! marked.
 
 use super::token::{Spot, Token};
 use crate::error::{Error, Result};
@@ -13,11 +13,9 @@ const LOOKAHEAD: usize = 256;
 const HISTORY: usize = 4096;
 const LONGEST_WORD: usize = 64;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Comment {
-    Line,
-    Block,
-}
+/// What opens each kind of comment, and what closes it. A model's thinking is one too.
+const COMMENTS: [(&[u8], &[u8]); 5] =
+    [(b"#", b"\n"), (b"//", b"\n"), (b"/*", b"*/"), (b"<!--", b"-->"), (b"<think>", b"</think>")];
 
 #[derive(Debug)]
 pub(super) struct Lexer {
@@ -30,13 +28,26 @@ pub(super) struct Lexer {
     ended: bool,
     line: u64,
     previous: Token,
-    comment: Option<Comment>,
+    /// What will close the comment that is open.
+    comment: Option<&'static [u8]>,
+    comment_start: Spot,
 }
 
 impl Lexer {
     pub(super) fn new(pegs: usize, discs: u32) -> Self {
         let (text, previous) = (Vec::new(), Token::Newline);
-        Self { pegs, discs, text, dropped: 0, at: 0, ended: false, line: 1, previous, comment: None }
+        Self {
+            pegs,
+            discs,
+            text,
+            dropped: 0,
+            at: 0,
+            ended: false,
+            line: 1,
+            previous,
+            comment: None,
+            comment_start: Spot::default(),
+        }
     }
 
     pub(super) fn feed(&mut self, bytes: &[u8]) {
@@ -53,6 +64,12 @@ impl Lexer {
         self.ended = true;
     }
 
+    /// Fails if a comment is still open at the end, since it may have swallowed moves.
+    pub(super) fn ensure_closed(&self) -> Result<()> {
+        let Some(close) = self.comment else { return Ok(()) };
+        Err(self.error(self.comment_start, format!("this comment has no `{}`", close.escape_ascii())))
+    }
+
     pub(super) fn in_comment(&self) -> bool {
         self.comment.is_some()
     }
@@ -62,12 +79,16 @@ impl Lexer {
     pub(super) fn next(&mut self) -> Result<Option<(Token, Spot)>> {
         while self.at + if self.ended { 0 } else { LOOKAHEAD } < self.text.len() {
             let spot = Spot { line: self.line, byte: self.dropped + self.at as u64 };
-            let (token, length) = match self.text[self.at] {
+            let first = self.text[self.at];
+            let (token, length) = match first {
                 b' ' => (None, 1),
                 b'0'..=b'9' => self.number(),
                 b'a'..=b'z' | b'A'..=b'Z' => self.word(),
                 0 => return Err(self.error(spot, "this is not text: it has a NUL byte")),
                 0x80.. => self.wide_character(),
+                b'#' | b'/' | b'*' | b'<' | b'-' if let Some(length) = self.comment_mark(spot) => {
+                    (None, length)
+                }
                 _ => self.symbol(),
             };
             self.at += length;
@@ -109,7 +130,7 @@ impl Lexer {
             ([b'D' | b'd'], [b'0'..=b'9', ..]) => Token::Disc,
             (&[letter], _) => Token::Letter(peg(letter)),
             (&[one @ b'A'..=b'Z', two @ b'A'..=b'Z'], _)
-                if peg(one).min(peg(two)).index() < self.pegs && [one, two] != *b"TO" =>
+                if peg(one.min(two)).index() < self.pegs && one != two && [one, two] != *b"TO" =>
             {
                 Token::Pair(peg(one), peg(two))
             }
@@ -124,6 +145,26 @@ impl Lexer {
         (Some(token), length)
     }
 
+    /// Opens or closes a comment, and gives the length of the mark that does so.
+    fn comment_mark(&mut self, spot: Spot) -> Option<usize> {
+        let rest = &self.text[self.at..];
+        if self.comment.is_some() {
+            return self.comment.take_if(|close| rest.starts_with(close)).map(<[u8]>::len);
+        }
+        // Neither a heading nor the sign in `disk #1` opens one.
+        if let (Token::Newline, [b'#', b'#' | b'0'..=b'9', ..])
+        | (
+            Token::Disc | Token::Rod | Token::Verb | Token::Step | Token::Heading,
+            [b'#', b'0'..=b'9', ..],
+        ) = (self.previous, rest)
+        {
+            return None;
+        }
+        let &(open, close) = COMMENTS.iter().find(|(open, _)| rest.starts_with(open))?;
+        (self.comment, self.comment_start) = (Some(close), spot);
+        Some(open.len())
+    }
+
     fn symbol(&mut self) -> (Option<Token>, usize) {
         let rest = &self.text[self.at..];
         let after_space = self.at == 0 || !self.text[self.at - 1].is_ascii_alphanumeric();
@@ -131,7 +172,7 @@ impl Lexer {
             [b'\r', b'\n', ..] => return (None, 1),
             [b'\n' | b'\r', ..] => {
                 self.line += 1;
-                self.comment.take_if(|comment| *comment == Comment::Line);
+                self.comment.take_if(|comment| *comment == b"\n");
                 Token::Newline
             }
             [b'-' | b'=', ..] if rest[1..].starts_with(b">") || rest[1] == rest[0] => {
@@ -147,22 +188,11 @@ impl Lexer {
                 return if is_tag { (Some(Token::Semicolon), name + 2) } else { (Some(Token::Word), 1) };
             }
             [b'#', b'0'..=b'9', ..] if self.previous == Token::Newline => Token::Step,
-            [b'#', b'0'..=b'9', ..] => return (None, 1),
             [b'#', b'#', ..] if self.previous == Token::Newline => {
                 return (Some(Token::Heading), run(rest, |&byte| byte == b'#'));
             }
-            [b'#', ..] | [b'/', b'/', ..] => {
-                self.comment.get_or_insert(Comment::Line);
-                return (None, if rest[0] == b'#' { 1 } else { 2 });
-            }
-            [b'/', b'*', ..] => {
-                self.comment.get_or_insert(Comment::Block);
-                return (None, 2);
-            }
-            [b'*', b'/', ..] => {
-                self.comment.take_if(|comment| *comment == Comment::Block);
-                return (None, 2);
-            }
+            // A terminal's colour code.
+            [0x1B, b'[', ..] => return (None, 3 + run(&rest[2..], |byte| b"0123456789;".contains(byte))),
             [b'.', b'.', ..] => return (Some(Token::Ellipsis), run(rest, |&byte| byte == b'.')),
             [b'.' | b'!', ..] => Token::Period,
             [b'>', ..] => Token::Arrow,
@@ -191,7 +221,7 @@ impl Lexer {
             '→' | '⇒' | '⇨' | '⇾' | '↦' | '⟶' | '⟹' | '⭢' | '⮕' | '►' | '▶' | '➔'..='➾' => {
                 Some(Token::Arrow)
             }
-            '←' | '⇐' | '⟵' | '⬅' | '↔' | '⇄' | '−' => Some(Token::Junk),
+            '←' | '⇐' | '⟵' | '⬅' | '↔' | '⇄' | '−' | '０'..='９' => Some(Token::Junk),
             '–' | '—' => Some(Token::Dash),
             '…' | '⋮' => Some(Token::Ellipsis),
             '│' => Some(Token::Bar),

@@ -31,6 +31,15 @@ struct Line {
     announced: bool,
 }
 
+/// A line that is doubtful only for where it stands, if the next line has a move.
+#[derive(Debug)]
+struct Stray {
+    error: Error,
+    line: u64,
+    /// It is too short to be a remark.
+    is_junk: bool,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Lines {
     tokens: Vec<Token>,
@@ -44,8 +53,8 @@ pub(super) struct Lines {
     gap_doubt: Option<Error>,
     /// A doubt that stands unless the moves solve the puzzle without it.
     spare_doubt: Option<Error>,
-    /// The last faint doubt before any move, which matters if the moves begin on the next line.
-    opening_doubt: Option<(Error, u64)>,
+    stray: Option<Stray>,
+    last_move_line: u64,
     pub(super) replay: Replay,
     /// The first sentence that is surely a move, but could not be read.
     pub(super) doubt: Option<Error>,
@@ -82,7 +91,7 @@ impl Lines {
     /// Reads one or more of the tokens, and says how many.
     fn step(&mut self, tokens: &[Token], spot: Spot, context: &Context) -> usize {
         if let [end @ (Newline | Period | Semicolon), ..] = tokens {
-            self.end_clause(context);
+            self.end_clause(*end == Period, context);
             if *end == Newline {
                 self.line = Line::default();
             }
@@ -165,7 +174,7 @@ impl Lines {
 
     fn take_move(&mut self, written: Written, spot: Spot, context: &Context) {
         let item = self.line.item.take();
-        self.end_clause(context);
+        self.end_clause(true, context);
         let ends = |written: Written| (written.from.map(|from| from.value()), written.to.value());
         if self.line.last_move.is_some_and(|last| last.form != written.form && ends(last) == ends(written)) {
             return;
@@ -173,18 +182,16 @@ impl Lines {
         if let Some(error) = self.gap_doubt.take() {
             self.doubt.get_or_insert(error);
         }
-        if let Some((error, line)) = self.opening_doubt.take()
-            && line + 1 >= spot.line
-        {
-            self.spare_doubt.get_or_insert(error);
+        if let Some(stray) = self.stray.take().filter(|stray| stray.line + 1 >= spot.line) {
+            if stray.is_junk { &mut self.doubt } else { &mut self.spare_doubt }.get_or_insert(stray.error);
         }
         self.has_terse_moves |= written.form != Form::Worded;
-        self.last_item = item;
+        (self.last_item, self.last_move_line) = (item, spot.line);
         self.line.last_move = Some(written);
         self.replay.push(written, spot, context);
     }
 
-    fn end_clause(&mut self, context: &Context) {
+    fn end_clause(&mut self, is_sentence: bool, context: &Context) {
         if self.clause.is_empty() {
             return;
         }
@@ -192,17 +199,24 @@ impl Lines {
         let next_item = self.last_item.and_then(|item| item.checked_add(1));
         let fills_next_item = self.line.item.take().is_some_and(|item| Some(item) == next_item);
         let doubt = clause.doubt(self.line.heading, started).or(fills_next_item.then_some(Doubt::Faint));
+        let (line, error) = (clause.spot.line, || unreadable(clause.spot, context));
+        let interrupts =
+            started && line == self.last_move_line + 1 && !self.line.heading && clause.is_unexplained();
         let slot = match doubt {
+            None if interrupts && (self.has_terse_moves || !is_sentence) => {
+                let is_junk = clause.is_short() && !is_sentence;
+                return self.stray = Some(Stray { error: error(), line, is_junk });
+            }
             None => return,
             Some(Doubt::Faint) if !started => {
-                return self.opening_doubt = Some((unreadable(clause.spot, context), clause.spot.line));
+                return self.stray = Some(Stray { error: error(), line, is_junk: false });
             }
             Some(Doubt::Narrative) if !started || self.line.last_move.is_some() => &mut self.spare_doubt,
             Some(Doubt::Faint | Doubt::Narrative) => &mut self.gap_doubt,
             Some(Doubt::Worded) => &mut self.doubt,
             Some(Doubt::Terse) => &mut self.terse_doubt,
         };
-        slot.get_or_insert_with(|| unreadable(clause.spot, context));
+        slot.get_or_insert_with(error);
     }
 
     /// Settles what waited for the end of the text.

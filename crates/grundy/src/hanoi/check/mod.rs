@@ -122,6 +122,7 @@ impl Checker {
     pub fn finish(mut self, budget: &Budget) -> Result<Report> {
         self.context.lexer.end();
         self.read()?;
+        self.context.lexer.ensure_closed()?;
         let Self { context, mut text, mut comments } = self;
         text.finish(&context);
         comments.finish(&context);
