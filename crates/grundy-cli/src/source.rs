@@ -1,4 +1,4 @@
-//! Text from a file or stdin, as UTF-8 whatever its byte-order mark said.
+//! Text from a file or stdin, as UTF-8 with line feeds, however it was saved.
 
 use std::fmt;
 use std::fs::File;
@@ -8,7 +8,8 @@ use std::path::Path;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use grundy::{Error, Result};
 
-/// An open input. UTF-16 is decoded and a byte-order mark dropped; other bytes pass as they are.
+/// An open input. UTF-16 is decoded and a byte-order mark dropped, and a lone carriage return
+/// becomes a line feed. Other bytes pass as they are.
 pub(crate) struct Source {
     name: String,
     reader: Box<dyn Read>,
@@ -34,7 +35,7 @@ impl Source {
     pub(crate) fn new(name: String, bytes: impl Read + 'static) -> Self {
         let marked = Marked { bytes, start: None };
         let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(marked);
-        Self { name, reader: Box::new(decoder) }
+        Self { name, reader: Box::new(LineFeeds { text: decoder, after_return: false }) }
     }
 
     /// Reads some more into `buffer`, and says how much: 0 at the end.
@@ -92,6 +93,31 @@ impl<R: Read> Read for Marked<R> {
             }
         };
         start.chain(&mut self.bytes).read(buffer)
+    }
+}
+
+struct LineFeeds<R> {
+    text: R,
+    /// Whether the last read ended in a carriage return, which has been counted as the line's end.
+    after_return: bool,
+}
+
+impl<R: Read> Read for LineFeeds<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut length = self.text.read(buffer)?;
+        if std::mem::take(&mut self.after_return) && buffer[..length].starts_with(b"\n") {
+            buffer.copy_within(1..length, 0);
+            length = if length > 1 { length - 1 } else { self.text.read(buffer)? };
+        }
+        let mut rest = &mut buffer[..length];
+        while let Some(place) = memchr::memchr(b'\r', rest) {
+            self.after_return = place + 1 == rest.len();
+            if rest.get(place + 1) != Some(&b'\n') {
+                rest[place] = b'\n';
+            }
+            rest = &mut rest[place + 1..];
+        }
+        Ok(length)
     }
 }
 

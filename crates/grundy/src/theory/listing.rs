@@ -83,17 +83,22 @@ pub(crate) fn each_heap(run: Run<'_>, budget: &Budget, mut visit: impl FnMut(&St
     Ok(())
 }
 
+fn refuse_if_too_long(run: Run<'_>, budget: &Budget) -> Result<()> {
+    if run.last - run.first > Natural::from(budget.left() / WORK_PER_HEAP) {
+        let (first, last) = (brief(run.first), brief(run.last));
+        let message =
+            format!("the run {first}..{last} has too many heaps to take one by one within the budget");
+        return Err(Error::new(ErrorKind::OutOfWork, message));
+    }
+    Ok(())
+}
+
 pub(crate) fn run_worth(
     theory: &mut (impl Theory + ?Sized),
     run: Run<'_>,
     budget: &Budget,
 ) -> Result<RunWorth> {
-    if run.last - run.first > Natural::from(budget.left() / WORK_PER_HEAP) {
-        let (first, last) = (brief(run.first), brief(run.last));
-        let message =
-            format!("the run {first}..{last} has too many heaps to value one by one within the budget");
-        return Err(Error::new(ErrorKind::OutOfWork, message));
-    }
+    refuse_if_too_long(run, budget)?;
     // The largest heap first, so that a table is built once and to its full size.
     let mut basis: Basis = theory.worth(&State::heap(run.last.clone()), budget)?.basis;
     let (mut xor, mut wins) = (Natural::ZERO, 0u64);
@@ -162,6 +167,7 @@ pub(crate) fn count_run_moves(
     change: &Natural,
     budget: &Budget,
 ) -> Result<Natural> {
+    refuse_if_too_long(run, budget)?;
     let mut count = Natural::ZERO;
     stopped(each_heap(run, budget, |heap| {
         if let Some(value) = theory.worth(heap, budget)?.value {

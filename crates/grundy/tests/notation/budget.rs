@@ -15,6 +15,13 @@ fn a_search_that_ran_out_goes_on_to_the_right_answer() {
 }
 
 #[test]
+fn a_solver_can_move_to_another_thread() {
+    let mut solver = solver("kayles", Budget::new());
+    let answer = std::thread::spawn(move || solver.solve("4 1")).join().unwrap();
+    assert_eq!(answer.unwrap().winner(), Winner::Second);
+}
+
+#[test]
 fn the_memory_cap_holds_for_searches_and_tables() {
     let small = || Budget::new().with_max_memory(100_000);
     let search = solver("lasker", small()).with_misere(true).solve("40 41");

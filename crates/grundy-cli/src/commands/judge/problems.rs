@@ -83,7 +83,9 @@ pub(super) fn industrial_nim(tokens: &mut Tokens, answers: &mut Answers) -> Resu
 pub(super) fn end_of_the_world(tokens: &mut Tokens, answers: &mut Answers) -> Result {
     let strict = tokens.is_strict();
     let mut digits = itoa::Buffer::new();
+    let mut is_blank = true;
     while let Some(letters) = tokens.next()? {
+        is_blank = false;
         if matches!(letters, b"X" | b"x") {
             return Ok(tokens.finish("`X`")?);
         }
@@ -102,6 +104,9 @@ pub(super) fn end_of_the_world(tokens: &mut Tokens, answers: &mut Answers) -> Re
             Ok(moves) => answers.line(digits.format(moves))?,
             Err(_) => answers.line(&moves.to_string())?,
         }
+    }
+    if is_blank {
+        return Err(tokens.error("expected a position or X, found the end of the input").into());
     }
     Ok(())
 }
