@@ -2,6 +2,7 @@
 
 mod games;
 mod hanoi;
+mod rules;
 
 fn main() {
     divan::main();

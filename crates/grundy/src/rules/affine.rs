@@ -15,7 +15,7 @@ use crate::budget::Budget;
 use crate::error::Result;
 use crate::theory::{Flow, Line};
 
-const WORK_PER_INSTRUCTION: u64 = 10;
+const WORK_PER_INSTRUCTION: u64 = 20;
 
 /// The place of the last loop of `code`, if it is over a range and can be traced.
 pub(super) fn innermost_loop(

@@ -9,7 +9,7 @@ use crate::budget::{Budget, Metered};
 use crate::error::Error;
 use crate::theory::{Flow, Halt, Theory};
 
-const WORK_PER_FIELD: u64 = 4;
+const WORK_PER_FIELD: u64 = 8;
 
 /// An impartial game, stated as its moves. [`Game::custom`](crate::Game::custom) makes a game of it.
 ///

@@ -1,9 +1,10 @@
 //! A compiled rule as a source of moves.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::batch::Batches;
-use super::evaluator::{Block, Bulk, Options, Store};
+use super::evaluator::{Block, Bulk, Cell, Options, Store};
 use super::machine::Machine;
 use super::program::Program;
 use super::source::{Sink, Source};
@@ -59,6 +60,11 @@ impl Bulk for Interpreter {
     fn prepare(&mut self, block: Block<'_>, store: &Store, budget: &Budget) -> Result<usize> {
         let batches = self.batches.get_or_insert_with(|| Box::new(Batches::new(&self.program)));
         batches.prepare(&self.program, block, store, &mut self.machine.sieve, budget)
+    }
+
+    #[inline]
+    fn value_small(&self, lanes: Range<usize>, first: usize, ceiling: u32, cells: &mut [Cell]) -> usize {
+        self.batches.as_ref().map_or(0, |batches| batches.value_small(lanes, first, ceiling, cells))
     }
 
     #[inline]

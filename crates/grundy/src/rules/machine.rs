@@ -11,8 +11,8 @@ use crate::budget::{Budget, Metered};
 use crate::error::{Error, Result, quoted};
 use crate::theory::Flow;
 
-const WORK_PER_INSTRUCTION: u64 = 3;
-const WORK_PER_PASS: u64 = 5;
+const WORK_PER_INSTRUCTION: u64 = 6;
+const WORK_PER_PASS: u64 = 10;
 /// A loop this short is quicker to run than to trace.
 const SHORTEST_LINE: u128 = 6;
 /// A loop that cannot finish still runs this long, in case it meets an error worth showing.
@@ -161,6 +161,7 @@ impl Machine {
     }
 
     fn open(&mut self, variable: Register, set: &Set, body: usize, budget: &Budget) -> Result<()> {
+        budget.spend(WORK_PER_PASS)?;
         let rest = match *set {
             Set::Range(first, last) => Rest::Range(self.registers[first]..=self.registers[last]),
             Set::Of(SetFunction::Primes, last) => Rest::Primes(2..=self.registers[last]),
@@ -281,7 +282,7 @@ impl Machine {
 
     #[inline(always)]
     fn push_fields(&mut self, fields: &[Register], budget: &Budget) -> Result<()> {
-        budget.spend(2 * fields.len() as u64)?;
+        budget.spend(6 * fields.len() as u64)?;
         fields.iter().try_for_each(|&field| self.fields.push(self.registers[field], budget))
     }
 

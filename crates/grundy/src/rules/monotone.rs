@@ -12,7 +12,7 @@ use super::program::{Instruction, Register, Set};
 use crate::budget::Budget;
 use crate::error::Result;
 
-const WORK_PER_INSTRUCTION: u64 = 6;
+const WORK_PER_INSTRUCTION: u64 = 8;
 const LONGEST_GUARD: usize = 32;
 /// A loop this short is quicker to run than to bisect.
 const SHORTEST_LOOP: u128 = 64;

@@ -9,7 +9,7 @@ use crate::budget::{Budget, Metered};
 use crate::error::Result;
 
 const LARGEST_SIEVE: u64 = 1 << 30;
-const SIEVE_WORK_PER_NUMBER: u64 = 1;
+const SIEVE_WORK_PER_NUMBER: u64 = 2;
 const TRIAL_DIVISORS_BELOW: u64 = 256;
 
 /// Exact below 2^64. Above, it is the Baillie-PSW test, which no known composite passes.
@@ -82,7 +82,7 @@ impl Sieve {
                 self.note(prime.into());
                 rest /= prime;
             }
-            budget.spend(25)?;
+            budget.spend(50)?;
         } else {
             self.factor_alone(odd, budget)?;
         }
@@ -202,7 +202,7 @@ fn split(composite: u128, budget: &Budget) -> Result<u128> {
 
 /// Brent's form of Pollard's rho. The library's 128-bit one can run for minutes and cannot be stopped.
 fn rho(composite: u128, shift: u128, budget: &Budget) -> Result<Option<u128>> {
-    const WORK_PER_STEP: u64 = 12;
+    const WORK_PER_STEP: u64 = 25;
     let inverse = mul_inv2_128(composite);
     let times = |a, b| mont_prod_128(a, b, inverse, composite);
     let (mut hare, mut lap) = (2, 1u64);

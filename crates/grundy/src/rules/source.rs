@@ -135,7 +135,7 @@ pub(super) fn state(fields: &[i128]) -> State {
 pub(super) fn each_point(line: &Line, budget: &Budget, mut visit: impl FnMut(&[i128]) -> Flow) -> Flow {
     let mut fields = line.start.clone();
     for _ in 0..line.count {
-        budget.spend(2 + fields.len() as u64)?;
+        budget.spend(4 + 3 * fields.len() as u64)?;
         visit(&fields)?;
         // Only the step past the last move can wrap.
         fields.iter_mut().zip(&line.stride).for_each(|(field, &stride)| *field = field.wrapping_add(stride));

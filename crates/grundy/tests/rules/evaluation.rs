@@ -66,7 +66,7 @@ fn runs_of_options_cost_a_logarithm() {
         "n -> n - 3*k for k in 1..n if 9*k > n",
         "n -> m for m in 0..n if m*m >= n and m < n",
     ] {
-        assert!(value(&mut thrifty(runs, 0.03), &[HEAP]).is_ok(), "{runs}");
+        assert!(value(&mut thrifty(runs, 0.04), &[HEAP]).is_ok(), "{runs}");
     }
     let halves = table("n -> n - k for k in 1..n/2", &[HEAP]);
     assert!((0..=HEAP as usize).all(|n| halves[n] == if n % 2 == 0 { n as u64 / 2 } else { halves[n / 2] }));

@@ -9,11 +9,13 @@ mod loops;
 mod takes;
 mod targets;
 
+use std::ops::Range;
+
 use columns::{Abort, Columns, Context};
 use takes::Takes;
 use targets::Targets;
 
-use super::evaluator::{Block, Options, Store};
+use super::evaluator::{Block, Cell, Options, Store, UNKNOWN, WIN};
 use super::machine::Machine;
 use super::primes::Sieve;
 use super::program::{Move, Program};
@@ -23,6 +25,7 @@ use crate::theory::Flow;
 
 /// Columns of about this many lanes stay in the nearest cache.
 const BEST_LANES: usize = 1024;
+const FEW_MOVES: usize = 32;
 const MOST_STATES: usize = 512;
 /// A longer rule has too many columns to gain from them.
 const MOST_REGISTERS: usize = 1024;
@@ -39,6 +42,8 @@ pub(super) struct Batches {
     columns: Columns,
     /// How many states the next block has.
     states: usize,
+    /// Whether every move of the block is listed, and there are few for each state.
+    has_few_moves: bool,
 }
 
 impl Batches {
@@ -55,7 +60,7 @@ impl Batches {
             .iter()
             .map(|method| if let Method::Columns(targets) = method { targets.width() } else { 0 });
         let width = 4 + program.constants.len() + kept.sum::<usize>();
-        Self { methods, columns: Columns::new(program, width), states: 1 }
+        Self { methods, columns: Columns::new(program, width), states: 1, has_few_moves: false }
     }
 
     /// Finds the moves of the first states of a block, and says of how many.
@@ -78,9 +83,38 @@ impl Batches {
                 return Err(error);
             }
         }
+        let is_listed = |method: &Method| matches!(method, Method::Columns(targets) if targets.is_listed());
+        self.has_few_moves =
+            self.methods.iter().all(is_listed) && self.columns.peak <= FEW_MOVES * block.most;
         self.states =
             (block.most * BEST_LANES / self.columns.peak).clamp(1, MOST_STATES.min(2 * self.states));
         Ok(block.most)
+    }
+
+    /// See [`super::evaluator::Bulk::value_small`].
+    pub(super) fn value_small(
+        &self,
+        lanes: Range<usize>,
+        first: usize,
+        ceiling: u32,
+        cells: &mut [Cell],
+    ) -> usize {
+        if !self.has_few_moves {
+            return 0;
+        }
+        let value = |lane: usize, cells: &[Cell]| {
+            let (mut bits, mut flags) = (0, 0);
+            for method in &self.methods {
+                let Method::Columns(targets) = method else { return None };
+                let Some(options) = targets.small_options(lane, cells) else { return Some(WIN) };
+                (bits, flags) = (bits | options.0, flags | options.1);
+            }
+            Some(bits.trailing_ones()).filter(|&mex| flags < UNKNOWN && mex < ceiling)
+        };
+        let valued = (first..)
+            .zip(lanes)
+            .map_while(|(index, lane)| value(lane, cells).map(|cell| cells[index] = cell));
+        valued.count()
     }
 
     /// Hands over the moves of the state at place `lane` of the block.

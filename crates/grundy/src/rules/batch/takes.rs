@@ -205,9 +205,10 @@ impl Rows {
             self.fill(&cells[..heap], amounts, options.budget)?;
         }
         let covered = if self.takes.end <= amounts.len() { self.takes.clone() } else { 0..0 };
-        options.budget.spend((self.found.len() + (amounts.len() - covered.len()) * 3 / 4) as u64)?;
+        options.budget.spend((self.found.len() + (amounts.len() - covered.len()) * 3 / 2) as u64)?;
         for part in [&amounts[..covered.start], &amounts[covered.end..]] {
-            marks.mark_all(part.iter().map(|&amount| cells[heap - amount as usize]));
+            marks
+                .mark_all(part.iter().map(|&amount| cells[heap - amount as usize]), options.budget.vectors());
         }
         if !covered.is_empty() {
             let byte = |bits: u64, group: &[u8; BLOCK]| {
@@ -235,7 +236,7 @@ impl Rows {
         if groups > MOST_GROUPS {
             return Ok(());
         }
-        budget.spend((3 * BLOCK + takes.len() * (4 + groups) / 3) as u64)?;
+        budget.spend((3 * BLOCK + takes.len() * (4 + groups) / 2) as u64)?;
         self.found.clear();
         self.found.resize(groups, [0; BLOCK]);
         // Few enough rows at a time that they stay in the nearest cache from pass to pass.

@@ -1,8 +1,10 @@
 //! The moves of one kind for a block of states, as indices into the table.
 
+use std::ops::Range;
+
 use super::columns::{Abort, Attempt, Columns, Context, sized};
 use super::loops::{LANES_PER_LINE, Loop};
-use crate::rules::evaluator::{Block, Options, Store, Track, add};
+use crate::rules::evaluator::{Block, Cell, Options, Store, Track, add};
 use crate::rules::function::Function;
 use crate::rules::program::{Instruction, Move, Outcome, Program, Register};
 use crate::rules::vectors::widest;
@@ -117,7 +119,8 @@ impl Targets {
                 .try_for_each(|&register| columns.load(register, context.program))?;
         }
         let fields = self.indices.len() * (2 + store.sides().len());
-        context.budget.spend(30 + (columns.lanes * (1 + fields) / 8) as u64)?;
+        // This pays for reading the cells too.
+        context.budget.spend(30 + (columns.lanes * (4 + fields + 6 * self.indices.len()) / 8) as u64)?;
         widest(
             context.budget.vectors(),
             #[inline(always)]
@@ -179,30 +182,56 @@ impl Targets {
         if self.form == Form::Absent {
             return Ok(false);
         }
-        let lanes =
-            state.checked_sub(1).map_or(0, |before| self.ends[before] as usize)..self.ends[state] as usize;
+        let lanes = self.lanes(state);
         if self.form == Form::Lines {
             return Ok(self.lines(lanes, options)?);
         }
-        options.budget.spend(2 + (lanes.len() * (1 + self.indices.len()) / 3) as u64)?;
-        let (cells, marks) = (options.space.store.cells(), &mut options.space.marks);
+        options.budget.spend(4)?;
+        let (cells, marks, vectors) =
+            (options.space.store.cells(), &mut options.space.marks, options.budget.vectors());
         let column =
             |indices| Vec::as_slice(indices)[lanes.clone()].iter().map(|&index: &u32| cells[index as usize]);
         match &self.indices[..] {
             [] if self.live[lanes.clone()].iter().any(|&live| live != 0) => return Err(Halt::Enough),
             [] => {}
-            [only] => marks.mark_all(column(only)),
-            [a, b] => marks.mark_all(column(a).zip(column(b)).map(|(a, b)| add(a, b))),
-            all => marks.mark_all(
-                lanes.map(|lane| all.iter().fold(0, |sum, part| add(sum, cells[part[lane] as usize]))),
-            ),
+            [only] => marks.mark_all(column(only), vectors),
+            [a, b] => marks.mark_all(column(a).zip(column(b)).map(|(a, b)| add(a, b)), vectors),
+            _ => marks.mark_all(lanes.map(|lane| self.sum_at(lane, cells)), vectors),
         }
         Ok(true)
     }
 
+    /// Whether it holds every move of the block one by one.
+    pub(super) fn is_listed(&self) -> bool {
+        self.form == Form::Moves
+    }
+
+    /// For a listed state, a bit for each value below 64 among its options, and the OR of their cells.
+    /// `None` if it wins at once.
+    #[inline(always)]
+    pub(super) fn small_options(&self, state: usize, cells: &[Cell]) -> Option<(u64, Cell)> {
+        let mark = |(bits, flags): (u64, Cell), cell: Cell| (bits | 1u64.unbounded_shl(cell), flags | cell);
+        let lanes = self.lanes(state);
+        match &self.indices[..] {
+            [] => self.live[lanes].iter().all(|&live| live == 0).then_some((0, 0)),
+            [only] => Some(only[lanes].iter().map(|&index| cells[index as usize]).fold((0, 0), mark)),
+            _ => Some(lanes.map(|lane| self.sum_at(lane, cells)).fold((0, 0), mark)),
+        }
+    }
+
+    #[inline(always)]
+    fn lanes(&self, state: usize) -> Range<usize> {
+        state.checked_sub(1).map_or(0, |before| self.ends[before] as usize)..self.ends[state] as usize
+    }
+
+    #[inline(always)]
+    fn sum_at(&self, lane: usize, cells: &[Cell]) -> Cell {
+        self.indices.iter().fold(0, |sum, part| add(sum, cells[part[lane] as usize]))
+    }
+
     /// A line is all moves within the box if both of its ends are.
     #[inline]
-    fn lines(&self, lanes: std::ops::Range<usize>, options: &mut Options<'_>) -> crate::Result<bool> {
+    fn lines(&self, lanes: Range<usize>, options: &mut Options<'_>) -> crate::Result<bool> {
         let cells = options.space.store.len() as u32;
         if self.indices.iter().any(|column| column[lanes.clone()].iter().any(|&index| index >= cells)) {
             return Ok(false);

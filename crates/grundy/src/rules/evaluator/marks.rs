@@ -68,7 +68,7 @@ impl Marks {
         Ok(())
     }
 
-    pub(in crate::rules) fn ceiling(&self) -> usize {
+    pub(super) fn ceiling(&self) -> usize {
         self.ceiling
     }
 
@@ -86,27 +86,33 @@ impl Marks {
 
     #[inline(always)]
     pub(in crate::rules) fn mark(&mut self, cell: Cell) {
-        self.mark_all(std::iter::once(cell));
+        self.flags |= cell;
+        if self.seen.is_empty() {
+            self.small |= 1u64.unbounded_shl(cell);
+        } else {
+            (self.seen[self.ceiling.min(cell as usize)], self.is_stamped) = (self.stamp, true);
+        }
     }
 
     #[inline(always)]
-    pub(in crate::rules) fn mark_all(&mut self, mut cells: impl ExactSizeIterator<Item = Cell>) {
-        let (mut small, mut flags) = (0, 0);
-        if self.seen.is_empty() {
-            cells.for_each(|cell| (small, flags) = (small | 1u64.unbounded_shl(cell), flags | cell));
-        } else if cells.len() < FEW {
-            self.is_stamped = true;
-            for cell in cells {
-                (self.seen[self.ceiling.min(cell as usize)], flags) = (self.stamp, flags | cell);
-            }
-        } else {
-            while let len @ 1.. = cells.len().min(BUFFER) {
-                self.buffer[..len].iter_mut().zip(&mut cells).for_each(|(slot, cell)| *slot = cell);
-                self.stamp_buffer(len);
-            }
+    pub(in crate::rules) fn mark_all(
+        &mut self,
+        mut cells: impl ExactSizeIterator<Item = Cell>,
+        vectors: Vectors,
+    ) {
+        if cells.len() < FEW {
+            return cells.for_each(|cell| self.mark(cell));
         }
-        self.small |= small;
-        self.flags |= flags;
+        widest(
+            vectors,
+            #[inline(always)]
+            || {
+                while let len @ 1.. = cells.len().min(BUFFER) {
+                    self.buffer[..len].iter_mut().zip(&mut cells).for_each(|(slot, cell)| *slot = cell);
+                    self.mark_buffer(len);
+                }
+            },
+        );
     }
 
     /// Marks the first `len` cells of the buffer.
@@ -139,7 +145,7 @@ impl Marks {
     pub(super) fn mark_tracks(&mut self, cells: &[Cell], tracks: &[Track], count: usize, vectors: Vectors) {
         if count < FEW {
             let sum_at = |step| tracks.iter().fold(0, |sum, track| add(sum, cells[track.at(step)]));
-            return self.mark_all((0..count).map(sum_at));
+            return (0..count).for_each(|step| self.mark(sum_at(step)));
         }
         widest(
             vectors,

@@ -18,8 +18,8 @@ use std::sync::Arc;
 pub(super) use marks::Track;
 pub(super) use options::Options;
 use options::Workspace;
-pub(super) use store::{Cell, Store, WIN, add};
-use store::{UNKNOWN, state_at, volume};
+pub(super) use store::{Cell, Store, UNKNOWN, WIN, add};
+use store::{state_at, volume};
 use sweep::Sweep;
 pub(super) use sweep::{Block, Bulk};
 
@@ -35,7 +35,9 @@ use crate::theory::{Basis, Flow, Moves, Theory, VisitResult, Worth, listing};
 const FIRST_TURN: u64 = 20_000;
 /// The sweep's turns are this many times as long as the search's.
 const SWEEP_SHARE: u64 = 8;
-const LEAST_WORK_PER_SWEPT_STATE: u64 = 5;
+const LEAST_WORK_PER_SWEPT_STATE: u64 = 15;
+/// If a state this small is costly, its moves lead upwards, and a sweep would only repeat the search.
+const SMALLEST_SWEEP: usize = 64;
 
 pub(super) struct Evaluator<S> {
     source: S,
@@ -124,7 +126,7 @@ impl<S: Bulk> Evaluator<S> {
         if unswept(&shared).is_some_and(|shared| Some(shared / 4) <= unswept(&sides)) {
             sides = shared;
         }
-        let (cells, unswept) = (volume(&sides)?, unswept(&sides)?);
+        let (cells, unswept) = (volume(&sides).filter(|&cells| cells >= SMALLEST_SWEEP)?, unswept(&sides)?);
         let bytes = 4 * cells.saturating_sub(self.space.store.len()) as u64;
         (bytes <= budget.memory_left() && unswept <= budget.left() / LEAST_WORK_PER_SWEPT_STATE)
             .then_some((sides, unswept))

@@ -101,7 +101,7 @@ impl Options<'_> {
             _ => {}
         }
         let reads: usize = tracks.iter().map(|track| if track.stride.abs() <= 1 { 1 } else { 3 }).sum();
-        budget.spend(10 + (count * (1 + reads) / 4) as u64)?;
+        budget.spend(30 + (count * (1 + reads) * 3 / 8) as u64)?;
         marks.mark_tracks(store.cells(), tracks, count, budget.vectors());
         if marks.met_unknown() {
             budget.spend((count * tracks.len()) as u64)?;
@@ -151,6 +151,7 @@ impl Sink for Options<'_> {
     fn line(&mut self, line: &Line, budget: &Budget) -> Flow {
         if line.count == 1 || self.space.find_tracks(line).is_none() {
             afford(line.count, WORK_PER_FAR_MOVE, budget)?;
+            self.space.far_moves += line.count as u64 - 1;
             return each_point(line, budget, |fields| self.sum(Sum::of(fields)));
         }
         let tracks = std::mem::take(&mut self.space.tracks);

@@ -80,7 +80,7 @@ impl Runs {
         if count < SHORTEST_RUN || track.stride == 0 {
             return Ok(false);
         }
-        budget.spend(12)?;
+        budget.spend(35)?;
         let (lowest, stride) = (track.start.min(track.at(count - 1)), track.stride.unsigned_abs());
         if store.sides().len() == 1 && stride == 1 && self.count(lowest..lowest + count, store, marks, budget)
         {
@@ -145,7 +145,7 @@ impl Runs {
     }
 
     fn joint_mex(&mut self, store: &Store, marks: &Marks, budget: &Budget) -> Result<usize> {
-        let mut work = self.tally.as_mut().map_or(0, |tally| 20 + tally.settle(store.cells()));
+        let mut work = self.tally.as_mut().map_or(0, |tally| 30 + tally.settle(store.cells()));
         let windows = || self.active.iter().map(|&(family, residue)| &self.families[family].windows[residue]);
         let mut from = 0;
         loop {

@@ -3,14 +3,14 @@
 //! A state's moves are listed once to find the options with no value, and once more when they have one.
 
 use super::options::Options;
-use super::store::{Cell, OPEN, Slot, UNKNOWN, WIN, volume};
+use super::store::{Cell, OPEN, Slot, UNKNOWN, WIN, index_in, volume};
 use super::{Bulk, Evaluator};
-use crate::budget::Budget;
+use crate::budget::{Budget, Metered};
 use crate::error::{Error, Result};
 use crate::rules::source::{self, Sink, Sum};
 use crate::theory::{Flow, Halt, Line, stopped};
 
-const WORK_PER_VISIT: u64 = 30;
+const WORK_PER_VISIT: u64 = 60;
 /// Marks a slot on the stack as the visit that opened it.
 const ON_PATH: Slot = 1 << (Slot::BITS - 1);
 
@@ -33,10 +33,7 @@ impl<S: Bulk> Evaluator<S> {
         let mut state = std::mem::take(&mut self.spare_state);
         state.resize(root.len(), 0);
         loop {
-            if let Some(sides) = self.better_box(budget) {
-                self.unwind();
-                self.space.grow(sides, budget)?;
-            }
+            self.review_box(budget)?;
             let Some(&entry) = self.space.pending.last() else {
                 let slot = self.space.store.slot(root, budget)?;
                 if self.space.store.at(slot) < UNKNOWN {
@@ -91,7 +88,7 @@ impl<S: Bulk> Evaluator<S> {
         if let Some(&again) = options.iter().find(|&&option| store.at(option) == OPEN) {
             return Err(self.cycle(again));
         }
-        budget.spend(options.len() as u64 * u64::from(2 + 2 * options.len().max(1).ilog2()))?;
+        budget.spend(options.len() as u64 * u64::from(6 + 3 * options.len().max(1).ilog2()))?;
         options.sort_unstable_by(|&a, &b| store.compare(b, a));
         Ok(())
     }
@@ -117,14 +114,28 @@ impl<S: Bulk> Evaluator<S> {
             .with_help("leave out one of these moves, with a condition such as `if n > 0`")
     }
 
-    /// A box that holds the states met outside this one, if moves to them have cost more than it would.
+    /// Moves to a better box, if there is one. The stack follows, since the box holds all its states.
     #[inline]
-    fn better_box(&mut self, budget: &Budget) -> Option<Vec<usize>> {
-        const SMALL_BOX: usize = 1 << 22;
+    pub(super) fn review_box(&mut self, budget: &Budget) -> Result<()> {
         if self.space.far_moves < self.next_review {
-            return None;
+            return Ok(());
         }
-        self.next_review = self.space.far_moves + self.space.far_moves / 2;
+        self.next_review = self.space.far_moves + self.space.far_moves / 4;
+        let Some(sides) = self.better_box(budget) else { return Ok(()) };
+        let (mut pending, mut state) = (Metered::new("the search"), vec![0; sides.len()]);
+        budget.spend(20 * self.space.pending.len() as u64)?;
+        for &entry in self.space.pending.iter() {
+            self.space.store.read_state(entry & !ON_PATH, &mut state);
+            pending.push(index_in(&sides, &state).unwrap_or(0) | (entry & ON_PATH), budget)?;
+        }
+        self.space.grow(sides, budget)?;
+        self.space.pending = pending;
+        Ok(())
+    }
+
+    /// A box that holds the states met outside this one, if moves to them have cost more than it would.
+    fn better_box(&self, budget: &Budget) -> Option<Vec<usize>> {
+        const SMALL_BOX: usize = 1 << 22;
         let store = &self.space.store;
         let widened = |(&side, &field): (&usize, &i128)| {
             let needed = usize::try_from(field).ok()?.checked_add(1)?;

@@ -138,7 +138,7 @@ impl std::hash::Hash for Fields<'_> {
 
 /// The index of a state in a box with these sides.
 #[inline(always)]
-fn index_in(sides: &[usize], state: &[i128]) -> Option<usize> {
+pub(super) fn index_in(sides: &[usize], state: &[i128]) -> Option<usize> {
     let step = |index: usize, (&side, &field): (&usize, &i128)| {
         ((field as u128) < side as u128).then(|| index * side + field as usize)
     };
@@ -187,6 +187,10 @@ impl Store {
         self.outside.cells.len()
     }
 
+    pub(super) fn cells_mut(&mut self) -> &mut [Cell] {
+        &mut self.cells
+    }
+
     /// The largest value of each field among the states outside the box.
     pub(super) fn far_corner(&self) -> &[i128] {
         &self.outside.corner
@@ -213,11 +217,11 @@ impl Store {
         }
         // A look-up costs more as the table outgrows each cache.
         let misses = u64::from((self.states_outside() >> 13).max(1).ilog2());
-        budget.spend(8 + 4 * state.len() as u64 + 6 * misses)?;
+        budget.spend(14 + 4 * state.len() as u64 + 8 * misses)?;
         if let Some(number) = self.outside.find(state) {
             return Ok(self.len + number);
         }
-        budget.spend(40 + 10 * state.len() as u64 + 10 * misses)?;
+        budget.spend(70 + 20 * state.len() as u64 + 25 * misses)?;
         Ok(self.len + self.outside.insert(state, UNKNOWN, budget)?)
     }
 
@@ -268,7 +272,9 @@ impl Store {
             return Err(Error::new(ErrorKind::Unsolved, "the table of a rule holds at most 2^32 states"));
         }
         let is_reshaped = sides[1..] != self.sides[1..];
-        budget.spend((if is_reshaped { len } else { len - self.len } + 20 * self.states_outside()) as u64)?;
+        budget.spend(
+            (3 * if is_reshaped { len } else { len - self.len } + 20 * self.states_outside()) as u64,
+        )?;
         self.cells.resize(with_spares, UNKNOWN, budget)?;
         self.cells[self.len..].iter_mut().take(SPARE_CELLS.len()).for_each(|cell| *cell = UNKNOWN);
         if is_reshaped && self.len > 0 {

@@ -1,15 +1,17 @@
 //! Values every state of a box in lexicographic order, which in most games puts options first.
 //! A state with an option that has no value yet is left to the search.
 
+use std::ops::Range;
+
 use super::Evaluator;
 use super::options::{Options, Workspace};
-use super::store::{Store, UNKNOWN, WIN, state_at, volume};
+use super::store::{Cell, Store, UNKNOWN, WIN, state_at, volume};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::rules::source::Source;
 use crate::theory::{Flow, stopped};
 
-const WORK_PER_STATE: u64 = 8;
+const WORK_PER_STATE: u64 = 12;
 
 /// A source that may find the moves of many states at once. In a game on heaps, every heap below
 /// the one asked about has a value.
@@ -17,6 +19,14 @@ pub(in crate::rules) trait Bulk: Source {
     /// Gets ready for the first states of a block, and says how many, which is at least one.
     fn prepare(&mut self, block: Block<'_>, _store: &Store, _budget: &Budget) -> Result<usize> {
         Ok(block.most.min(256))
+    }
+
+    /// Values the states at `lanes` of the block, whose cells run from `first`, in one tight loop. It
+    /// may stop at any state, and must at a value of `ceiling` or more, which is 64 at most. It says how
+    /// many it valued.
+    #[inline]
+    fn value_small(&self, _lanes: Range<usize>, _first: usize, _ceiling: u32, _cells: &mut [Cell]) -> usize {
+        0
     }
 
     /// Like [`Source::each`], for the state at place `lane` of the block.
@@ -84,6 +94,7 @@ impl<S: Bulk> Evaluator<S> {
                 self.sweep.done += 1;
                 continue;
             }
+            self.review_box(budget)?;
             let block = Block { first: &state, sides, most: states - self.sweep.done };
             let len = self.source.prepare(block, &self.space.store, budget)?;
             let swept = self.sweep_block(&mut state, len, budget);
@@ -95,10 +106,17 @@ impl<S: Bulk> Evaluator<S> {
 
     fn sweep_block(&mut self, state: &mut [i128], len: usize, budget: &Budget) -> Result<()> {
         budget.spend(len as u64 * WORK_PER_STATE)?;
-        let cells = self.space.store.len();
-        for lane in 0..len {
-            let index = self.space.store.index(state).unwrap_or(0);
+        let (cells, start) = (self.space.store.len(), self.sweep.done);
+        // What was prepared points into the box as it was.
+        while self.sweep.done - start < len && self.space.store.len() == cells {
+            let (lane, index) = (self.sweep.done - start, self.space.store.index(state).unwrap_or(0));
+            if let valued @ 1.. = self.value_small(lane..len, index, state) {
+                self.sweep.done += valued;
+                state_at(&self.sweep.sides, self.sweep.done, state);
+                continue;
+            }
             if self.space.store.at(index) >= UNKNOWN {
+                budget.spend(WORK_PER_STATE)?;
                 self.space.start_state();
                 let options = &mut Options { space: &mut self.space, budget };
                 let wins = stopped(self.source.each_prepared(lane, state, options))?;
@@ -110,13 +128,20 @@ impl<S: Bulk> Evaluator<S> {
                 }
             }
             self.sweep.done += 1;
-            // What was prepared points into the box as it was.
-            if self.space.store.len() != cells {
-                break;
-            }
             step(state, &self.sweep.sides);
         }
         Ok(())
+    }
+
+    /// The quick way, up to the end of the row, while every value fits one word of marks.
+    #[inline(always)]
+    fn value_small(&mut self, lanes: Range<usize>, index: usize, state: &[i128]) -> usize {
+        let (ceiling, last) = (self.space.marks.ceiling(), state.len() - 1);
+        if ceiling > 64 || self.is_misere() {
+            return 0;
+        }
+        let end = lanes.end.min(lanes.start + self.sweep.sides[last] - state[last] as usize);
+        self.source.value_small(lanes.start..end, index, ceiling as u32, self.space.store.cells_mut())
     }
 
     /// Makes the box hold one with these sides. A side that must grow gets room to spare if that is

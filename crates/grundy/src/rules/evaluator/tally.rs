@@ -9,7 +9,7 @@ use super::store::{Cell, UNKNOWN, WIN};
 
 /// A run may move this many places a heap, and this many times its length besides.
 const MOVES_ALLOWED: usize = 16;
-const WORK_PER_PLACE: u64 = 6;
+const WORK_PER_PLACE: u64 = 12;
 
 #[derive(Default)]
 pub(super) struct Tally {

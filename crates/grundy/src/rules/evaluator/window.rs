@@ -17,7 +17,7 @@ pub(super) struct Window {
     held: Range<u32>,
     /// The first place of the run that is being asked about.
     first: u32,
-    /// Cells read one by one since the window last served.
+    /// Cells that were read one by one, and have not yet paid for anything.
     rent: u32,
     values: Values,
 }
@@ -73,13 +73,11 @@ impl Window {
             true => run.len() * work_per_cell + bytes / 32,
             false => (run.end - end + start.saturating_sub(run.start)) * work_per_cell,
         };
-        self.rent = self.rent.saturating_add(run.len() as u32);
-        (self.rent as usize >= work || self.rent == u32::MAX).then_some(Plan {
-            starts_over,
-            keeps_bits,
-            work: work as u64,
-            bytes,
-        })
+        // A run that the window serves earns no rent, and takes none from the runs that it cannot serve.
+        let rent = self.rent as usize + run.len();
+        let is_paid = rent >= work.min(u32::MAX as usize);
+        self.rent = if is_paid { rent.saturating_sub(work.max(run.len())) } else { rent } as u32;
+        is_paid.then_some(Plan { starts_over, keeps_bits, work: work as u64, bytes })
     }
 
     /// Adds what `run` needs. False if it met a cell with no value yet.
@@ -93,7 +91,7 @@ impl Window {
                 values => *values = Values::Latest(vec![vec![0; 64]]),
             }
         }
-        (self.first, self.rent) = (run.start, 0);
+        self.first = run.start;
         while self.held.end < run.end && self.add(self.held.end, cell(self.held.end as usize)) {
             self.held.end += 1;
         }
