@@ -2,6 +2,7 @@
 
 mod games;
 mod hanoi;
+mod laws;
 mod rules;
 
 fn main() {

@@ -113,7 +113,7 @@ impl Theory for Euclid {
     fn prove(&mut self, _: Option<u64>, _: &Budget) -> Result<Option<Proof>> {
         let formula =
             "for 0 < a <= b and q = b / a: g(a,b) = q if q > g(b mod a, a), else q - 1; g(0,b) = 0".into();
-        Ok(Some(Proof::Stated { kind: "continued-fraction", formula }))
+        Ok(Some(super::formulas::euclid(formula)))
     }
 
     fn lesson(&self) -> Option<String> {

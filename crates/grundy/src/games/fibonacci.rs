@@ -171,7 +171,7 @@ impl Theory for FibonacciNim {
     fn prove(&mut self, _: Option<u64>, _: &Budget) -> Result<Option<Proof>> {
         let formula =
             "(n,limit) is won just when the least term of the Zeckendorf sum of n is at most limit".into();
-        Ok(Some(Proof::Stated { kind: "zeckendorf", formula }))
+        Ok(Some(super::formulas::fibonacci_nim(formula)))
     }
 
     fn lesson(&self) -> Option<String> {

@@ -4,6 +4,7 @@ mod catalogue;
 mod computed;
 mod euclid;
 mod fibonacci;
+mod formulas;
 mod graph;
 mod lasker;
 mod misere_nim;

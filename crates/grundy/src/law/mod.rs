@@ -23,6 +23,7 @@ use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::number::Natural;
 use crate::position::State;
+use crate::table::Table;
 use formula::{Evaluator, WIN};
 use kinds::Fit;
 use proof::Proved;
@@ -91,6 +92,18 @@ impl Law {
         Self { body: Body::Guessed(fit), checked_to: Some(checked_to) }
     }
 
+    /// This law, if it gives every value of a longer table.
+    pub(crate) fn tested_on(self, table: &Table<'_>, budget: &Budget) -> Result<Option<Self>> {
+        for (index, value) in table.values().enumerate() {
+            budget.advance("heaps", index as u64, table.states() as u64);
+            let value = if self.has_values() { value } else { Some((value != Some(0)).into()) };
+            if self.at(&table.state(index), budget).ok() != Some(value.map(Natural::from)) {
+                return Ok(None);
+            }
+        }
+        Ok(Some(Self { checked_to: Some(table.state(table.states() - 1)), ..self }))
+    }
+
     pub(crate) fn fit(&self) -> Option<&Fit> {
         match &self.body {
             Body::Guessed(fit) => Some(fit),
@@ -148,7 +161,7 @@ impl Law {
 
     /// The nim-value that it gives a state, or `None` for one that wins at once.
     ///
-    /// A period reaches any size, and other laws reach about 2^120.
+    /// A period reaches any size, and other laws reach at least 64 bits unless their formula says otherwise.
     pub fn value(&self, state: &State) -> Result<Option<Natural>> {
         if !self.has_values() {
             return Err(Error::new(ErrorKind::Unsolved, "this law says who wins, and gives no nim-values"));
@@ -162,18 +175,22 @@ impl Law {
     }
 
     pub(crate) fn at(&self, state: &State, budget: &Budget) -> Result<Option<Natural>> {
-        let fields = self.fit().map_or(1, |fit| fit.formula.fields);
-        let value = match &self.body {
-            Body::Proved(Proved::Stated { .. }, _) => return Err(proof::only_stated()),
-            _ if state.fields().len() != fields => {
-                return Err(Error::invalid(format!("{} is not a state of this law's game", state.brief())));
+        let formula = match &self.body {
+            Body::Proved(Proved::Stated { formula, .. }, _) => {
+                Some(formula.as_ref().ok_or_else(proof::only_stated)?)
             }
-            Body::Proved(proved, _) => proved.value(state.size(), budget)?,
-            Body::Guessed(Fit { periodic: Some(periodic), .. }) => periodic.value(state.size()),
-            Body::Guessed(Fit { formula, .. }) => match small_fields(state) {
-                Some(fields) => Evaluator::new(budget).value(formula, &fields)?.and_then(Value::of),
-                None => None,
-            },
+            Body::Guessed(Fit { formula, periodic: None, .. }) => Some(formula),
+            _ => None,
+        };
+        if state.fields().len() != formula.map_or(1, |formula| formula.fields) {
+            return Err(Error::invalid(format!("{} is not a state of this law's game", state.brief())));
+        }
+        let value = match (formula.zip(small_fields(state)), &self.body) {
+            (Some((formula, fields)), _) => {
+                Evaluator::new(budget).value(formula, &fields)?.and_then(Value::of)
+            }
+            (None, Body::Proved(proved, _)) => proved.value(state.size(), budget)?,
+            (None, Body::Guessed(fit)) => fit.periodic.as_ref().and_then(|values| values.value(state.size())),
         };
         match value {
             Some(Value::Nim(value)) => Ok(Some(value)),

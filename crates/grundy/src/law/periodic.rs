@@ -90,7 +90,10 @@ impl Periodic {
         let mut cases = Vec::new();
         if start > 0 {
             let head = (0..start).map(|heap| self.cell(heap)).collect();
-            cases.push(Case::new([N.is(Relation::Below, start as i128)], N.index_into(head)));
+            cases.push(match start {
+                1 => Case::new([N.is(Relation::Equal, 0)], self.cell(0)),
+                _ => Case::new([N.is(Relation::Below, start as i128)], N.index_into(head)),
+            });
         }
         if rise != Expr::Number(0) && (0..period).any(|place| base(place) == WIN) {
             cases.push(Case::new([first.clone().is(Relation::Equal, WIN)], WIN));
@@ -104,7 +107,7 @@ impl Periodic {
         let (start, period) = (self.preperiod, self.period);
         let closed = (self.len() <= source::MOST_ITEMS)
             .then(|| self.formula())
-            .filter(|formula| self.len() <= SHORT || formula.size() <= SHORT);
+            .filter(|formula| formula.size() <= SHORT || (self.len() <= SHORT && formula.cases.len() < 3));
         if let Some(formula) = closed {
             return source::words(&formula, subject);
         }

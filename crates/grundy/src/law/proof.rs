@@ -25,6 +25,8 @@ pub(crate) enum Proof {
     NonMultiples { divisors: Vec<Natural> },
     /// A theorem on tuples, in words.
     Stated { kind: &'static str, formula: String },
+    /// A theorem in words, and as a formula that can be evaluated and emitted.
+    Closed { kind: &'static str, words: String, subject: Subject, formula: Formula },
 }
 
 #[derive(Debug)]
@@ -32,7 +34,7 @@ pub(super) enum Proved {
     Period { values: Periodic, theorem: &'static str },
     TakeRange { least: Natural, period: Natural },
     NonMultiples { divisors: Vec<Natural>, period: Natural, saltus: Natural },
-    Stated { kind: &'static str, formula: String },
+    Stated { kind: &'static str, words: String, formula: Option<Formula> },
 }
 
 impl Proof {
@@ -47,7 +49,7 @@ impl Proof {
     pub(crate) fn into_law(
         self,
         table: Option<&Table<'_>>,
-        subject: Subject,
+        mut subject: Subject,
         budget: &Budget,
     ) -> Result<Law> {
         let mut checked = None;
@@ -71,7 +73,11 @@ impl Proof {
                 let saltus = count_non_multiples(&period, &divisors, budget)?;
                 Proved::NonMultiples { divisors, period, saltus }
             }
-            Self::Stated { kind, formula } => Proved::Stated { kind, formula },
+            Self::Stated { kind, formula } => Proved::Stated { kind, words: formula, formula: None },
+            Self::Closed { kind, words, subject: own, formula } => {
+                subject = own;
+                Proved::Stated { kind, words, formula: Some(formula) }
+            }
         };
         Ok(Law { body: Body::Proved(proved, subject), checked_to: checked })
     }
@@ -112,7 +118,7 @@ impl Proved {
                  of them divides",
                 abridged(divisors.iter().map(brief))
             ),
-            Self::Stated { formula, .. } => formula.clone(),
+            Self::Stated { words, .. } => words.clone(),
         }
     }
 
@@ -129,7 +135,7 @@ impl Proved {
             Self::NonMultiples { divisors, .. } => {
                 return Ok(non_multiples(divisors.iter().filter_map(word).collect()));
             }
-            Self::Stated { .. } => return Err(only_stated()),
+            Self::Stated { formula, .. } => return formula.clone().ok_or_else(only_stated),
         };
         Ok(Formula::new(1, [Case::new([], value)]))
     }

@@ -105,6 +105,15 @@ impl Sample {
         .into()
     }
 
+    /// The value of the state within the sides that is nearest to `state`.
+    pub(crate) fn nearest(&self, state: &[i128]) -> i128 {
+        self.at(&state
+            .iter()
+            .zip(&self.sides)
+            .map(|(&field, &side)| field.min(side as i128 - 1))
+            .collect::<Vec<_>>())
+    }
+
     /// The side of the corner from which a law may be drawn: an eighth of the table or less.
     pub(crate) fn fit_side(&self) -> usize {
         let share = [8, 3].get(self.fields() - 1).unwrap_or(&2);

@@ -8,7 +8,11 @@ use super::program::{Instruction, Outcome, Program, Register, Set};
 
 pub(super) fn of(program: &Program) -> u128 {
     let bounds = program.constants.iter().map(|constant| constant.map(i128::unsigned_abs)).collect();
-    let mut scales = Scales { bounds, needs: vec![0; program.constants.len()] };
+    let mut scales = Scales {
+        bounds,
+        starts: vec![None; program.constants.len()],
+        needs: vec![0; program.constants.len()],
+    };
     let mut moduli = 1;
     for kind in &program.moves {
         let (terms, mut results) = match &kind.outcome {
@@ -22,9 +26,7 @@ pub(super) fn of(program: &Program) -> u128 {
         results.into_iter().for_each(|result| scales.need(result, scales.size(result)));
         code.clone().rev().for_each(|instruction| scales.carry_back(instruction));
         for instruction in code {
-            if let Instruction::Apply { function: Function::Modulo, right, .. } = *instruction
-                && let Some(modulus @ 1..) = program.constants[right].map(i128::unsigned_abs)
-            {
+            if let Some(modulus @ 1..) = modulus(instruction, program) {
                 moduli = (moduli / gcd(moduli, modulus)).saturating_mul(modulus);
             }
         }
@@ -32,9 +34,23 @@ pub(super) fn of(program: &Program) -> u128 {
     scales.needs.into_iter().fold(moduli, u128::max).saturating_add(1)
 }
 
+/// The constant by whose multiples an instruction repeats. Two such first meet at their lcm.
+fn modulus(instruction: &Instruction, program: &Program) -> Option<u128> {
+    let Instruction::Apply { function, left, right, .. } = *instruction else { return None };
+    let modulus = match function {
+        Function::Modulo => program.constants[right],
+        Function::IsDivisor => program.constants[left],
+        Function::Gcd => program.constants[left].or(program.constants[right]),
+        _ => None,
+    };
+    modulus.map(i128::unsigned_abs)
+}
+
 struct Scales {
     /// The largest magnitude of each register that depends only on constants.
     bounds: Vec<Option<u128>>,
+    /// The first value of each loop variable that counts up from a constant.
+    starts: Vec<Option<u128>>,
     /// The magnitude that each register must be able to reach.
     needs: Vec<u128>,
 }
@@ -56,14 +72,22 @@ impl Scales {
         let Some(target) = instruction.target() else { return };
         let operands: Option<Vec<u128>> =
             instruction.operands().iter().map(|&operand| self.bounds[operand]).collect();
+        if let Instruction::For { set: Set::Range(first, _), .. } = *instruction {
+            self.starts[target] = self.bounds[first];
+        }
+        // `2**e for e in 0..60` means every power. Its first few show the pattern, and the checks at
+        // large states see all the others.
+        let exponent = |register: Register, size: u128| {
+            self.starts[register].map_or(size, |first| size.min(first.saturating_add(3)))
+        };
         self.bounds[target] = operands.map(|sizes| match (instruction, &sizes[..]) {
-            (Instruction::Apply { function, .. }, &[left, right]) => match function {
+            (&Instruction::Apply { function, right: register, .. }, &[left, right]) => match function {
                 Function::Add | Function::Subtract | Function::BitOr | Function::Xor => {
                     left.saturating_add(right)
                 }
                 Function::Multiply => left.saturating_mul(right),
-                Function::Power => power(left, right),
-                Function::ShiftLeft => left.saturating_mul(power(2, right)),
+                Function::Power => power(left, exponent(register, right)),
+                Function::ShiftLeft => left.saturating_mul(power(2, exponent(register, right))),
                 _ => left.max(right),
             },
             (Instruction::For { set: Set::Fixed(list), .. }, _) => largest(list),

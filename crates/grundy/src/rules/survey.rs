@@ -10,6 +10,7 @@ use crate::theory::{Coverage, Flow, Line, Sighting, Step, stopped};
 const MOST_WORK: u64 = 50_000_000;
 /// About what one value of a sampled loop costs, with what the visitor does for it.
 const WORK_PER_SAMPLE: u64 = 600;
+const MOST_SAMPLES: u64 = 1 << 14;
 /// The most states in a result that is shown.
 const LONGEST_RESULT: u128 = 4096;
 
@@ -19,15 +20,20 @@ pub(super) fn of(
     budget: &Budget,
     visit: &mut dyn FnMut(Sighting<'_>) -> Flow,
 ) -> Result<Coverage> {
-    let samples = (budget.left().min(MOST_WORK) / WORK_PER_SAMPLE) as f64;
+    let work = budget.left().min(MOST_WORK);
+    let samples = (work / WORK_PER_SAMPLE).min(MOST_SAMPLES) as f64;
     let mut surveyor =
         Surveyor { width: source.fields(), budget, visit, coverage: Coverage::Complete, samples };
-    let is_own_limit = budget.left() > MOST_WORK;
-    match stopped(budget.limited(MOST_WORK, || source.each_afresh(state, budget, &mut surveyor))) {
-        Ok(false) => Ok(surveyor.coverage),
-        Err(error) if error.kind() != ErrorKind::OutOfWork || !is_own_limit => Err(error),
-        _ => Ok(Coverage::Sampled),
+    // Samples of primes, or of costly conditions, may not finish. Then far fewer are tried.
+    for share in [work / 4 * 3, work / 4] {
+        match stopped(budget.limited(share, || source.each_afresh(state, budget, &mut surveyor))) {
+            Ok(false) => return Ok(surveyor.coverage),
+            Ok(true) => break,
+            Err(error) if error.kind() != ErrorKind::OutOfWork => return Err(error),
+            Err(_) => (surveyor.samples, surveyor.coverage) = (samples / 64.0, Coverage::Sampled),
+        }
     }
+    Ok(Coverage::Sampled)
 }
 
 struct Surveyor<'a> {

@@ -9,7 +9,9 @@ use crate::position::Shape;
 use crate::theory::Theory;
 
 /// Where no law holds for all tuples, one is sought in the first field with the others up to this.
-const LAST_SMALL_FIELD: i128 = 3;
+const LAST_SMALL_FIELD: i128 = 9;
+
+const MOST_FITTED: u64 = 1 << 24;
 
 impl Solver {
     /// The law of the game's nim-values, or failing that of who wins. In misère play it is the latter.
@@ -65,11 +67,26 @@ impl Finder<'_> {
         }
         let wanted = self.wanted();
         for window in self.windows()? {
-            if let Some(law) = self.search.run_to(self.theory, &window, last, wanted, budget)? {
-                return Ok(Some(law));
+            // A longer row of heaps is not copied to be fitted, but only read to test what was.
+            let fitted = if self.theory.shape() == Shape::Heap { last.min(MOST_FITTED) } else { last };
+            let law = self.search.run_to(self.theory, &window, fitted, wanted, budget)?;
+            match law.filter(|law| self.is_worth_telling(law)) {
+                Some(law) if fitted < last => {
+                    return budget
+                        .sized_by_user(|| law.tested_on(&self.theory.table(&[last], budget)?, budget));
+                }
+                Some(law) => return Ok(Some(law)),
+                None => {}
             }
         }
         Ok(None)
+    }
+
+    /// That every heap is won, as by a mirror strategy, can answer a question but is no pattern.
+    fn is_worth_telling(&self, law: &Law) -> bool {
+        let is_constant =
+            law.fit().and_then(|fit| fit.periodic.as_ref()).is_some_and(|values| values.period == 1);
+        law.has_values() || self.search.is_misere() || !is_constant
     }
 
     fn within_budget(&mut self) -> Result<Option<Law>> {
@@ -120,6 +137,7 @@ impl Finder<'_> {
         let wanted = if self.search.is_misere() { Wanted::Outcomes } else { wanted };
         for window in self.windows()? {
             match self.search.run(self.theory, &window, stage, wanted, self.budget) {
+                Ok(Some(law)) if !self.is_worth_telling(&law) => {}
                 Ok(None) => {}
                 Err(_) if !window.is_whole() => {}
                 found => return found,
@@ -161,10 +179,7 @@ impl Finder<'_> {
         for note in shown(last).or_else(|| shown(last / 16)).into_iter().flatten() {
             error = error.with_note(note);
         }
-        let reached =
-            farthest.and_then(|last| last.fields().iter().min().and_then(|side| u64::try_from(side).ok()));
-        let further =
-            reached.max(to).unwrap_or(1000).saturating_mul(2).checked_next_power_of_two().unwrap_or(u64::MAX);
+        let further = self.search.further(to);
         error.with_help(format!("--to {further} looks further, and `grundy table` shows more values"))
     }
 

@@ -116,7 +116,7 @@ impl Theory for Wythoff {
 
     fn prove(&mut self, _: Option<u64>, _: &Budget) -> Result<Option<Proof>> {
         let formula = "(a,b) is lost just when min(a,b) = floor(|a - b| * (1 + sqrt(5)) / 2)".into();
-        Ok(Some(Proof::Stated { kind: "beatty", formula }))
+        Ok(Some(super::formulas::wythoff(formula)))
     }
 
     fn lesson(&self) -> Option<String> {

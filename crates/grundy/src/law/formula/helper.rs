@@ -27,9 +27,22 @@ pub(crate) enum Helper {
 }
 
 const WORK_PER_CALL: u64 = 60;
-const WORK_PER_JUMP: u64 = 12;
+const WORK_PER_JUMP: u64 = 16;
 
 impl Helper {
+    /// Its share of a formula's size. Those that take more code and time to work out count for more.
+    pub(super) fn size(self) -> usize {
+        match self {
+            Self::Fractal => 8,
+            Self::PrimeFactors
+            | Self::DistinctPrimes
+            | Self::LeastPrime
+            | Self::ExponentXor
+            | Self::PrimesUpTo => 6,
+            _ => 2,
+        }
+    }
+
     /// `None` for an argument that is out of its reach. A base in `second` is at least 2.
     pub(super) fn apply(self, first: i128, second: i128, budget: &Budget) -> Result<Option<i128>> {
         let (Ok(n), Ok(k)) = (u128::try_from(first), u128::try_from(second)) else { return Ok(None) };
@@ -44,7 +57,10 @@ impl Helper {
             Self::Gcd => n.gcd(k),
             Self::Isqrt => n.isqrt(),
             Self::TimesRoot => u128::try_from((Natural::from(n).sqr() * k).sqrt()).unwrap_or(u128::MAX),
-            Self::Fractal => fractal(n, k, budget)?,
+            Self::Fractal => match (u64::try_from(n), u64::try_from(k)) {
+                (Ok(n), Ok(k)) => fractal(n, k, budget)?.into(),
+                _ => return Ok(None),
+            },
             _ => match u64::try_from(n) {
                 Ok(n) => self.of_primes(n, budget)?.into(),
                 Err(_) => return Ok(None),
@@ -90,7 +106,7 @@ fn multiplicity(mut n: u128, base: u128) -> u32 {
 
 /// f(n) = n/k if k divides n, else f(n - n/k - 1). All the steps of one length are taken in one
 /// jump, which leaves O(sqrt(n)) of them.
-fn fractal(mut n: u128, k: u128, budget: &Budget) -> Result<u128> {
+fn fractal(mut n: u64, k: u64, budget: &Budget) -> Result<u64> {
     if k == 0 {
         return Ok(0);
     }
@@ -102,12 +118,12 @@ fn fractal(mut n: u128, k: u128, budget: &Budget) -> Result<u128> {
     Ok(n / k)
 }
 
-/// The least n from `from` on with `fractal(n, k) == value`, for k >= 2 and `value` >= 1. It undoes
+/// The least n from `from` on with `fractal(n, k) == value`, for k >= 2. It undoes
 /// the steps above: n goes to n + n/(k-1) + 1.
 pub(super) fn next_with_fractal(value: i128, k: i128, from: i128, budget: &Budget) -> Result<i128> {
     let mut n = value.saturating_mul(k);
     while n < from {
-        budget.spend(WORK_PER_JUMP)?;
+        budget.spend(3 * WORK_PER_JUMP)?;
         let step = n / (k - 1) + 1;
         let room = (k - 1 - n % (k - 1)).min(from - n);
         n = n.saturating_add((1 + (room - 1) / step) * step);

@@ -166,9 +166,9 @@ impl Expr {
     /// How hard it is to read. Of two laws that fit, the smaller is believed.
     pub(crate) fn size(&self) -> usize {
         let own = match self {
-            Self::Call(..) => 2,
+            Self::Call(helper, _) => helper.size(),
             Self::Search(Search::Index, list, _) => 1 + list.items.len() / 2,
-            Self::Search(..) => 16,
+            Self::Search(..) => 8,
             Self::Apply(formula, _) => formula.size(),
             _ => 1,
         };
@@ -309,3 +309,6 @@ impl Formula {
         marks
     }
 }
+
+#[cfg(test)]
+mod tests;

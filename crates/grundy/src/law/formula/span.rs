@@ -139,7 +139,18 @@ impl<'a> Bounds<'a> {
         match expr {
             Expr::Recur(_) => Ok(!self.may_call() || self.may_equal(within, &spans()?, target)?),
             Expr::Apply(formula, _) => self.may_equal(formula, &spans()?, target),
-            Expr::Call(Helper::Fractal, _) if target > 0 => {
+            // Where one side is fixed, the other must make up the target.
+            Expr::Binary(operator @ (Operator::Xor | Operator::Add), pair) if target >= 0 => {
+                let spans = Self::shallow(self.budget).all(&pair[..], within, fields)?;
+                match [0, 1].into_iter().find_map(|side| Some((spans[side].as_point()?, &pair[1 - side]))) {
+                    Some((fixed, other)) => {
+                        let rest = if *operator == Operator::Xor { target ^ fixed } else { target - fixed };
+                        Ok(rest >= 0 && self.expr_may_equal(other, within, fields, rest)?)
+                    }
+                    None => Ok(spans[0].with(*operator, spans[1]).holds(target)),
+                }
+            }
+            Expr::Call(Helper::Fractal, _) if target >= 0 => {
                 let spans = spans()?;
                 let Some(k) = spans[1].as_point().filter(|&k| k > 1) else { return Ok(true) };
                 Ok(next_with_fractal(target, k, spans[0].low, self.budget)? <= spans[0].high)
@@ -215,14 +226,14 @@ impl<'a> Bounds<'a> {
             Expr::Apply(formula, arguments) => {
                 self.formula(formula, &self.all(arguments, within, fields)?)?
             }
-            Expr::Recur(_) if !self.may_call() => Span::ANY,
             Expr::Recur(arguments) => {
                 let spans = self.all(arguments, within, fields)?;
                 match spans.iter().map(|span| span.as_point()).collect::<Option<Vec<_>>>() {
                     Some(point) => {
                         Evaluator::new(self.budget).value(within, &point)?.map_or(Span::ANY, Span::point)
                     }
-                    None => self.formula(within, &spans)?,
+                    None if self.may_call() => self.formula(within, &spans)?,
+                    None => Span::ANY,
                 }
             }
         })
@@ -232,7 +243,7 @@ impl<'a> Bounds<'a> {
         let Some(k) = second.as_point() else {
             return Ok(Span::new(0, n.high.max(second.high)));
         };
-        let at = |n| Ok::<_, crate::Error>(helper.apply(n, k, self.budget)?);
+        let at = |n| helper.apply(n, k, self.budget);
         if let Some(n) = n.as_point() {
             return Ok(at(n)?.map_or(Span::ANY, Span::point));
         }

@@ -33,6 +33,16 @@ pub(super) fn fit(sample: &Sample, budget: &Budget) -> Result<Option<Formula>> {
         }
         vocabulary.terms.extend(fields.iter().cloned().map(shape));
     }
+    for operator in [Xor, And, Or] {
+        for shape in &shapes[..3] {
+            let Some(bits) = fields.iter().cloned().map(shape).reduce(|a, b| a.with(operator, b)) else {
+                continue;
+            };
+            vocabulary
+                .terms
+                .extend([binary(Helper::Multiplicity, bits.clone() + 1), binary(Helper::Multiplicity, bits)]);
+        }
+    }
     for (i, j) in (0..count).flat_map(|i| (0..count).map(move |j| (i, j))).filter(|(i, j)| i != j) {
         let others: Vec<Expr> = (0..count).filter(|&k| k != i && k != j).map(Expr::Field).collect();
         by_parameter(&fields[i], &fields[j], &others, &mut vocabulary);
@@ -89,7 +99,7 @@ fn between(a: &Expr, b: &Expr, others: &[Expr], vocabulary: &mut Vocabulary) {
                 both(Add) / 3,
                 binary(Helper::DigitSum, both(Xor)) % 2,
             ]);
-            terms.extend([both(Add), gap, both(Xor)].map(|x| binary(Helper::Multiplicity, x + 1)));
+            terms.extend([both(Add), gap].map(|x| binary(Helper::Multiplicity, x + 1)));
             for (times, plus) in [(2, 0), (2, 1), (3, 0)] {
                 let bound = least.clone() * times + plus;
                 let relations = [Relation::Below, Relation::AtMost];
@@ -111,7 +121,7 @@ fn between(a: &Expr, b: &Expr, others: &[Expr], vocabulary: &mut Vocabulary) {
 fn by_parameter(n: &Expr, k: &Expr, others: &[Expr], vocabulary: &mut Vocabulary) {
     let terms = &mut vocabulary.terms;
     let (n, k) = (|| n.clone(), || k.clone());
-    terms.extend([n() % (k() + 1), n() / positive(k())]);
+    terms.extend([n() % (k() + 1), n() / positive(k()), k() % 3, k() % 4]);
     match others {
         [] => {
             for modulus in [positive(k()), k() + 1, k() + 2, positive(k() * 2), k() * 2 + 1] {
@@ -136,6 +146,8 @@ fn by_parameter(n: &Expr, k: &Expr, others: &[Expr], vocabulary: &mut Vocabulary
             ]);
             terms.push((n() % (k() + 1)) ^ (other.clone() % (k() + 1)));
             terms.push(n().with(AbsDiff, other.clone()) % (k() + 1));
+            let least = n().with(Min, other.clone());
+            terms.extend([(least.clone() + 1) % (k() + 1), (least / (k() + 1) + n() + other.clone()) % 2]);
             vocabulary.tests.push(place.is(Relation::AtMost, k()));
         }
         _ => {}

@@ -14,7 +14,7 @@ mod period;
 mod recurrence;
 pub(crate) mod runs;
 pub(crate) mod slices;
-mod zeckendorf;
+pub(crate) mod zeckendorf;
 
 use std::ops::RangeInclusive;
 
@@ -31,7 +31,7 @@ pub(crate) const MOST_FIELDS: usize = 4;
 type Fitter = fn(&Sample, &Budget) -> Result<Option<Formula>>;
 
 /// Each kind's name, how many fields it takes, and how it is fitted. Periods are tried before all.
-const KINDS: [(&str, RangeInclusive<usize>, Fitter); 12] = [
+const KINDS: [(&str, RangeInclusive<usize>, Fitter); 11] = [
     ("digits", 1..=1, recurrence::fit),
     ("digits", 1..=1, recurrence::fit_fractal),
     ("digits", 1..=1, digits::fit),
@@ -43,8 +43,10 @@ const KINDS: [(&str, RangeInclusive<usize>, Fitter); 12] = [
     ("beatty", 2..=2, beatty::fit),
     ("zeckendorf", 1..=2, zeckendorf::fit),
     ("grid-period", 2..=2, grid::fit_diagonal),
-    ("digits", 1..=2, automaton::fit),
 ];
+
+/// An automaton is slow to test and says little to a reader, so it comes only after all others fail.
+const LAST_RESORTS: [(&str, RangeInclusive<usize>, Fitter); 1] = [("digits", 1..=2, automaton::fit)];
 
 /// A formula that gives every value of a table.
 #[derive(Debug)]
@@ -77,25 +79,27 @@ pub(crate) fn simplest(
     accept: &mut dyn FnMut(&Fit) -> Result<bool>,
 ) -> Result<Option<Fit>> {
     /// A formula this small is offered at once, since no later kind would do much better.
-    const PLAIN: usize = 12;
+    const PLAIN: usize = 14;
     let subject = sample.subject();
     if let Some(fit) = period(sample, budget)?
         && accept(&fit)?
     {
         return Ok(Some(fit));
     }
-    let mut fits = Vec::new();
-    for (kind, _, fitter) in KINDS.iter().filter(|(_, fields, _)| fields.contains(&sample.fields())) {
-        match fitter(sample, budget)?.map(|formula| Fit::new(kind, subject, formula)) {
-            Some(fit) if fit.formula.size() > PLAIN => fits.push(fit),
-            Some(fit) if accept(&fit)? => return Ok(Some(fit)),
-            _ => {}
+    for kinds in [&KINDS[..], &LAST_RESORTS] {
+        let mut fits = Vec::new();
+        for (kind, _, fitter) in kinds.iter().filter(|(_, fields, _)| fields.contains(&sample.fields())) {
+            match fitter(sample, budget)?.map(|formula| Fit::new(kind, subject, formula)) {
+                Some(fit) if fit.formula.size() > PLAIN => fits.push(fit),
+                Some(fit) if accept(&fit)? => return Ok(Some(fit)),
+                _ => {}
+            }
         }
-    }
-    fits.sort_by_key(|fit| fit.formula.size());
-    for fit in fits {
-        if accept(&fit)? {
-            return Ok(Some(fit));
+        fits.sort_by_key(|fit| fit.formula.size());
+        for fit in fits {
+            if accept(&fit)? {
+                return Ok(Some(fit));
+            }
         }
     }
     Ok(None)

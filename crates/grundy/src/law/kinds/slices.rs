@@ -7,7 +7,7 @@ use crate::law::formula::{Case, Expr, Formula, Relation, UNDEFINED};
 use crate::law::sample::{Sample, states};
 
 /// `origin` holds `None` for each field that may grow, and for each small field its value at the
-/// start of `sample`. There is no law unless every slice on which the rule works has one.
+/// start of `sample`. The law covers the slices before the first that has none.
 pub(crate) fn fit(sample: &Sample, origin: &[Option<i128>], budget: &Budget) -> Result<Option<Fit>> {
     let (free, small): (Vec<usize>, Vec<usize>) =
         (0..origin.len()).partition(|&field| origin[field].is_none());
@@ -22,7 +22,7 @@ pub(crate) fn fit(sample: &Sample, origin: &[Option<i128>], budget: &Budget) -> 
         if slice.cells().last().is_some_and(|&cell| i128::from(cell) == UNDEFINED) {
             continue;
         }
-        let Some(formula) = formula_of(&slice, budget)? else { return Ok(None) };
+        let Some(formula) = formula_of(&slice, budget)? else { break };
         let here = |(&field, &value): (&usize, &i128)| {
             Expr::Field(field).is(Relation::Equal, value + origin[field].unwrap_or(0))
         };
@@ -31,5 +31,6 @@ pub(crate) fn fit(sample: &Sample, origin: &[Option<i128>], budget: &Budget) -> 
             formula.applied(&arguments),
         ));
     }
-    Ok((!cases.is_empty()).then(|| Fit::new("slices", sample.subject(), Formula::new(origin.len(), cases))))
+    let enough = cases.len() > 1 || (cases.len() == 1 && sides(&small).iter().all(|&side| side == 1));
+    Ok(enough.then(|| Fit::new("slices", sample.subject(), Formula::new(origin.len(), cases))))
 }

@@ -47,7 +47,7 @@ pub(super) fn fit(sample: &Sample, budget: &Budget) -> Result<Option<Formula>> {
 }
 
 /// Each term is the one before plus the least term that is at least 1/`factor` of it.
-fn terms(factor: i128) -> Vec<i128> {
+pub(crate) fn terms(factor: i128) -> Vec<i128> {
     let (mut terms, mut last, mut small) = (vec![1], 1, 0);
     while last < REACH {
         while factor * terms[small] < last {

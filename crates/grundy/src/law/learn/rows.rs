@@ -4,10 +4,12 @@
 pub(super) struct Rows(Vec<u64>);
 
 impl Rows {
-    pub(super) fn of(members: impl ExactSizeIterator<Item = bool>) -> Self {
-        let mut words = vec![0; members.len().div_ceil(64)];
-        members.enumerate().for_each(|(row, member)| words[row / 64] |= u64::from(member) << (row % 64));
-        Self(words)
+    pub(super) fn of(mut members: impl ExactSizeIterator<Item = bool>) -> Self {
+        let words = members.len().div_ceil(64);
+        let word = |_| {
+            members.by_ref().take(64).zip(0..).fold(0, |word, (member, bit)| word | u64::from(member) << bit)
+        };
+        Self((0..words).map(word).collect())
     }
 
     pub(super) fn words(&self) -> usize {
@@ -24,26 +26,22 @@ impl Rows {
 
     /// How many rows are in both.
     pub(super) fn common(&self, other: &Self) -> usize {
-        self.pairs(other).map(|(a, b)| (a & b).count_ones() as usize).sum()
+        self.0.iter().zip(&other.0).map(|(a, b)| (a & b).count_ones() as usize).sum()
     }
 
     pub(super) fn and(&self, other: &Self) -> Self {
-        Self(self.pairs(other).map(|(a, b)| a & b).collect())
+        Self(self.0.iter().zip(&other.0).map(|(a, b)| a & b).collect())
     }
 
     pub(super) fn without(&self, other: &Self) -> Self {
-        Self(self.pairs(other).map(|(a, b)| a & !b).collect())
+        Self(self.0.iter().zip(&other.0).map(|(a, b)| a & !b).collect())
     }
 
     pub(super) fn is_within(&self, other: &Self) -> bool {
-        self.pairs(other).all(|(a, b)| a & !b == 0)
+        self.0.iter().zip(&other.0).all(|(a, b)| a & !b == 0)
     }
 
     pub(super) fn is_apart_from(&self, other: &Self) -> bool {
-        self.pairs(other).all(|(a, b)| a & b == 0)
-    }
-
-    fn pairs<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (u64, u64)> + 'a {
-        self.0.iter().copied().zip(other.0.iter().copied())
+        self.0.iter().zip(&other.0).all(|(a, b)| a & b == 0)
     }
 }

@@ -6,6 +6,7 @@ use super::{Rows, Vocabulary};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::law::formula::{Bounds, Evaluator, Expr, Formula, Relation, Span, Test};
+use crate::law::{Sample, Subject};
 
 /// A term that stays below this is compared with each of its values, and may index a list.
 const SMALL: i128 = 12;
@@ -22,7 +23,8 @@ pub(super) struct Choice<T> {
 
 struct Column {
     term: Expr,
-    values: Vec<i128>,
+    size: usize,
+    values: Vec<i64>,
     /// The largest value that the term has at any state at all.
     most: i128,
 }
@@ -30,22 +32,24 @@ struct Column {
 pub(super) struct Words {
     columns: Vec<Column>,
     pub(super) tests: Vec<Choice<Test>>,
-    goal: Vec<i128>,
+    goal: Vec<i64>,
+    subject: Subject,
 }
 
 impl Words {
     pub(super) fn new(
         vocabulary: Vocabulary,
+        sample: &Sample,
         rows: &[Vec<i128>],
-        goal: Vec<i128>,
         budget: &Budget,
     ) -> Result<Self> {
         let Vocabulary { mut terms, tests: given } = vocabulary;
-        let column = |term: &Expr| -> Result<Option<Vec<i128>>> {
+        let column = |term: &Expr| -> Result<Option<Vec<i64>>> {
             budget.spend(WORK_PER_NODE * (rows.len() * term.size().min(12)) as u64)?;
-            rows.iter().map(|state| Evaluator::new(budget).term(term, state)).collect()
+            let value = |state: &Vec<i128>| Evaluator::new(budget).term(term, state);
+            rows.iter().map(|state| Ok(value(state)?.and_then(|value| i64::try_from(value).ok()))).collect()
         };
-        let everywhere = vec![Span::new(0, i128::MAX); rows[0].len()];
+        let everywhere = vec![Span::new(0, i128::MAX); sample.fields()];
         terms.sort_by_key(Expr::size);
         let (mut seen, mut columns, mut tests) = (FxHashSet::default(), Vec::new(), Vec::new());
         for term in terms {
@@ -54,85 +58,95 @@ impl Words {
             let equal = (0..=if most < SMALL { most } else { 2 }).map(|number| (Relation::Equal, number));
             for (relation, number) in equal.chain((1..most.min(4)).map(|number| (Relation::AtMost, number))) {
                 budget.spend(2 * rows.len() as u64)?;
-                let passes = Rows::of(values.iter().map(|&value| relation.holds(value, number)));
+                let passes = Rows::of(values.iter().map(|&value| relation.holds(value.into(), number)));
                 tests.push((term.clone().is(relation, number), passes));
             }
-            columns.push(Column { term, values, most });
+            columns.push(Column { size: term.size(), term, values, most });
         }
         for test in given {
             if let Some((left, right)) = column(&test.left)?.zip(column(&test.right)?) {
-                let passes = Rows::of(left.iter().zip(&right).map(|(&a, &b)| test.relation.holds(a, b)));
+                let passes = left.iter().zip(&right).map(|(&a, &b)| test.relation.holds(a.into(), b.into()));
+                let passes = Rows::of(passes);
                 tests.push((test, passes));
             }
         }
-        Ok(Self { columns, tests: both_ways(tests, rows.len()), goal })
+        let goal = rows.iter().map(|state| sample.at(state) as i64).collect();
+        Ok(Self { columns, tests: both_ways(tests, rows.len()), goal, subject: sample.subject() })
     }
 
     /// The constants and shifted terms that are most often right on the `open` rows, simplest first.
     pub(super) fn likely_values(&self, open: &Rows, budget: &Budget) -> Result<Vec<Choice<Expr>>> {
-        const TRIALS: usize = 48;
-        const SEEDS: usize = 6;
-        const KEPT: usize = 8;
-        budget.spend((self.columns.len() * SEEDS * TRIALS * 4 + KEPT * 4 * self.goal.len()) as u64)?;
+        const TRIALS: usize = 96;
+        const CONSTANTS: usize = 3;
+        const KEPT: usize = 7;
         let rows: Vec<usize> = open.members().collect();
         // A large prime stride scatters the trials, whatever the period of the table.
         let trials: Vec<usize> = (1..=TRIALS).map(|trial| rows[trial * 104_729 % rows.len()]).collect();
-        let only_outcomes = rows.iter().all(|&row| matches!(self.goal[row], 0 | 1));
-        let nothing = Column { term: Expr::Number(0), values: vec![0; self.goal.len()], most: 0 };
-        let terms = self.columns.iter().filter(|column| !only_outcomes || column.most <= 1);
+        let zeros = vec![0; self.goal.len()];
+        let mut constants = self.shifts(&zeros, 1, &trials, TRIALS);
+        constants.sort_by_key(|&(hits, _)| std::cmp::Reverse(hits));
+        let constant = |&(_, value): &(usize, i64)| self.choice(i128::from(value).into(), |_| Some(value));
+        let mut choices: Vec<_> = constants.iter().take(CONSTANTS).map(constant).collect();
         let mut found = Vec::new();
-        for column in std::iter::once(&nothing).chain(terms) {
-            let constant = column.most == 0;
-            let scales = if constant || only_outcomes { 1..=1 } else { 1..=2 };
-            for scale in scales {
-                let shift = |row: usize| self.goal[row] - scale * column.values[row];
-                let seeds = &trials[..if constant { TRIALS } else { SEEDS }];
-                let mut shifts: Vec<i128> = seeds.iter().map(|&row| shift(row)).collect();
-                shifts.sort_unstable();
-                shifts.dedup();
-                for by in
-                    shifts.into_iter().filter(|by| constant || by.abs() <= if only_outcomes { 0 } else { 8 })
-                {
-                    found.push((trials.iter().filter(|&&row| shift(row) == by).count(), column, scale, by));
-                }
+        for column in self.columns.iter().filter(|_| self.subject == Subject::Values) {
+            for scale in [1, 2] {
+                budget.spend(3 * TRIALS as u64)?;
+                let shifts = self
+                    .shifts(&column.values, scale, &trials, 5)
+                    .into_iter()
+                    .filter(|(_, by)| by.abs() <= 8);
+                found.extend(shifts.map(|(hits, by)| {
+                    let size = column.size + 2 * (usize::from(by != 0) + usize::from(scale != 1));
+                    (hits as f64 / (20 + size) as f64, hits, column, scale, by)
+                }));
             }
         }
-        found.sort_by_key(|&(hits, column, ..)| {
-            (column.most != 0 || hits < TRIALS / 8, std::cmp::Reverse(hits))
-        });
-        let mut choices: Vec<Choice<Expr>> = Vec::new();
-        for (_, column, scale, by) in found.into_iter().take(8 * KEPT) {
-            let constant = column.most == 0;
-            let text = if constant { by.into() } else { column.term.clone() * scale + by };
-            let right =
-                |(&goal, &value): (&i128, &i128)| goal == scale * value + by && (constant || goal >= 0);
-            let rows = Rows::of(self.goal.iter().zip(&column.values).map(right)).and(open);
-            if choices.len() < KEPT && choices.iter().all(|other| !rows.is_within(&other.rows)) {
-                let rows = Rows::of(self.goal.iter().zip(&column.values).map(right));
-                choices.push(Choice { size: text.size(), text, rows });
+        found.sort_by(|a, b| (b.1 == TRIALS).cmp(&(a.1 == TRIALS)).then(b.0.total_cmp(&a.0)));
+        for (.., column, scale, by) in found.into_iter().take(4 * KEPT) {
+            budget.spend(3 * self.goal.len() as u64)?;
+            let text = column.term.clone() * i128::from(scale) + i128::from(by);
+            let choice =
+                self.choice(text, |row| Some(scale * column.values[row] + by).filter(|&value| value >= 0));
+            let right = choice.rows.and(open);
+            if choices.iter().all(|other| !right.is_within(&other.rows)) {
+                choices.push(choice);
+            }
+            if choices.len() == KEPT {
+                break;
             }
         }
         choices.sort_by_key(|choice| choice.size);
         Ok(choices)
     }
 
+    /// What must be added to `scale * values` on each of the first `seeds` trials, and on how many
+    /// trials that is right.
+    fn shifts(&self, values: &[i64], scale: i64, trials: &[usize], seeds: usize) -> Vec<(usize, i64)> {
+        let all: Vec<i64> = trials.iter().map(|&row| self.goal[row] - scale * values[row]).collect();
+        let mut shifts = all[..seeds].to_vec();
+        shifts.sort_unstable();
+        shifts.dedup();
+        shifts.into_iter().map(|by| (all.iter().filter(|&&shift| shift == by).count(), by)).collect()
+    }
+
+    fn choice(&self, text: Expr, value: impl Fn(usize) -> Option<i64>) -> Choice<Expr> {
+        let rows = Rows::of(self.goal.iter().enumerate().map(|(row, &goal)| value(row) == Some(goal)));
+        Choice { size: text.size(), text, rows }
+    }
+
     /// A short list, indexed by a term, that gives every `open` row and has each item seen twice.
     pub(super) fn lookup(&self, open: &Rows) -> Option<Choice<Expr>> {
         let rows: Vec<usize> = open.members().collect();
-        self.columns.iter().filter(|column| column.most < SMALL).find_map(|column| {
+        self.columns.iter().filter(|column| (2..SMALL).contains(&column.most)).find_map(|column| {
             let mut items = vec![(0, 0); column.most as usize + 1];
             for &row in &rows {
                 let (item, seen) = &mut items[column.values[row] as usize];
                 (*seen == 0 || *item == self.goal[row]).then_some(())?;
                 (*item, *seen) = (self.goal[row], *seen + 1);
             }
-            let items: Vec<i128> =
-                items.iter().map(|&(item, seen)| (seen > 1).then_some(item)).collect::<Option<_>>()?;
-            let rows = Rows::of(
-                self.goal.iter().zip(&column.values).map(|(&goal, &key)| goal == items[key as usize]),
-            );
-            let text = column.term.clone().index_into(items);
-            Some(Choice { size: text.size(), text, rows })
+            items.iter().all(|&(_, seen)| seen > 1).then_some(())?;
+            let text = column.term.clone().index_into(items.iter().map(|&(item, _)| item.into()).collect());
+            Some(self.choice(text, |row| Some(items[column.values[row] as usize].0)))
         })
     }
 }

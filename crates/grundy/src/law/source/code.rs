@@ -8,15 +8,14 @@ use std::collections::BTreeSet;
 use super::Language::{self, Cpp, Python, Rust};
 use super::helpers::{Text, needs};
 use super::print::{Printer, Within, list_name, part_name};
+use super::width::{WORD, all_words, for_words, overflows};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::law::Subject;
-use crate::law::formula::{Bounds, Case, Expr, Formula, List, Operator, Relation, Search, Span, Test};
+use crate::law::formula::{Bounds, Expr, Formula, List, Relation, Search};
 
 /// Judges take 64 KiB of source, and an item takes three characters or more.
 pub(in crate::law) const MOST_ITEMS: usize = 20_000;
-
-const WORD: i128 = u64::MAX as i128;
 
 /// The code, and what its user should know of it.
 pub(in crate::law) fn code(
@@ -56,45 +55,6 @@ fn integer(language: Language, wide: bool) -> &'static str {
         (Rust, true) => "u128",
         (_, false) => "unsigned long long",
         (_, true) => "unsigned __int128",
-    }
-}
-
-fn all_words(formula: &Formula) -> Vec<Span> {
-    vec![Span::new(0, WORD); formula.fields]
-}
-
-/// Whether some step can pass 64 bits although the value does not.
-fn overflows(formula: &Formula, bounds: &Bounds<'_>) -> Result<bool> {
-    let mut steps = Vec::new();
-    for case in &formula.cases {
-        case.when
-            .iter()
-            .flat_map(|test| [&test.left, &test.right])
-            .for_each(|side| side.walk(&mut |step| steps.push(step)));
-        inner_steps(&case.value, &mut steps);
-    }
-    for step in steps {
-        let passes = match step {
-            Expr::Apply(part, _) => overflows(part, bounds)?,
-            Expr::Binary(Operator::Add | Operator::Mul, _) | Expr::Call(..) => {
-                bounds.expr(step, formula, &all_words(formula))?.high > WORD
-            }
-            _ => false,
-        };
-        if passes {
-            return Ok(true);
-        }
-    }
-    Ok(false)
-}
-
-/// The steps of a value but for its last sums and products, which are no larger than the value.
-fn inner_steps<'a>(value: &'a Expr, steps: &mut Vec<&'a Expr>) {
-    match value {
-        Expr::Binary(Operator::Add | Operator::Mul, pair) => {
-            pair.iter().for_each(|side| inner_steps(side, steps))
-        }
-        _ => value.walk(&mut |step| steps.push(step)),
     }
 }
 
@@ -295,6 +255,9 @@ impl Writer {
         {
             cautions.push("It is right wherever the value itself fits in 64 bits.");
         }
+        if for_words(formula)?.cases.last().is_none_or(|case| !case.when.is_empty()) {
+            cautions.push("The law does not cover every state, and the function fails outside it.");
+        }
         if self.printer.uses_win {
             cautions.push(self.pick([WINS_AT_ONCE, "A state that wins at once gives None.", WINS_AT_ONCE]));
         }
@@ -331,21 +294,4 @@ pub(in crate::law) fn too_long(items: u64) -> Error {
 /// Only rising lists go past 64 bits, and no 64-bit number reaches those items.
 fn in_reach(list: &List) -> impl Iterator<Item = i128> {
     list.items.iter().copied().filter(|&item| item <= WORD)
-}
-
-/// `formula` without the tests that 64-bit numbers always pass, of which compilers warn.
-fn for_words(formula: &Formula) -> Result<Formula> {
-    let budget = Budget::new();
-    let (bounds, fields) = (Bounds::shallow(&budget), all_words(formula));
-    let mut cases = Vec::new();
-    for case in &formula.cases {
-        let verdicts = case.when.iter().map(|test| Ok((test, bounds.verdict(test, formula, &fields)?)));
-        let verdicts: Vec<(&Test, Option<bool>)> = verdicts.collect::<Result<_>>()?;
-        if verdicts.iter().all(|&(_, verdict)| verdict != Some(false)) {
-            let open = verdicts.into_iter().filter(|(_, verdict)| verdict.is_none());
-            cases.push(Case::new(open.map(|(test, _)| test.clone()).collect::<Vec<_>>(), case.value.clone()));
-        }
-    }
-    cases.truncate(cases.iter().position(|case| case.when.is_empty()).map_or(cases.len(), |last| last + 1));
-    Ok(Formula::new(formula.fields, cases))
 }

@@ -4,6 +4,7 @@ mod code;
 mod header;
 mod helpers;
 mod print;
+mod width;
 mod words;
 
 pub(super) use code::{MOST_ITEMS, code, too_long};

@@ -46,26 +46,37 @@ fn definition(printer: &mut Printer, formula: &Formula, subject: Subject, name: 
     let within = Within { name, fields: formula.fields };
     let fields = printer.all(&(0..formula.fields).map(Expr::Field).collect::<Vec<_>>(), within);
     let mut cases = Vec::new();
-    for (place, case) in formula.cases.iter().enumerate() {
-        let value = match &case.value {
-            Expr::Number(0) if verdicts => "lost".into(),
-            Expr::Number(_) if verdicts => "won".into(),
-            value if verdicts => {
-                format!("lost just when {}", printer.tests(&[value.clone().is(Relation::Equal, 0)], within))
-            }
-            value => printer.expr(value, within),
-        };
-        cases.push(match (place, &case.when[..]) {
-            (0, []) => value,
-            (_, []) => format!("else {value}"),
-            (0, tests) => format!("{value} if {}", printer.tests(tests, within)),
-            (_, tests) => format!("else {value} if {}", printer.tests(tests, within)),
+    for case in &formula.cases {
+        let value =
+            if verdicts { verdict(printer, &case.value, within) } else { printer.expr(&case.value, within) };
+        cases.push(match &case.when[..] {
+            [] => value,
+            tests if value.contains(" when ") => format!("{value}, if {}", printer.tests(tests, within)),
+            tests => format!("{value} if {}", printer.tests(tests, within)),
         });
     }
-    let cases = cases.join("; ");
+    let cases = cases.join("; else ");
     match (verdicts, formula.fields) {
         (true, 1) => format!("n is {cases}"),
         (true, _) => format!("({fields}) is {cases}"),
         _ => format!("{name}({fields}) = {cases}"),
+    }
+}
+
+/// A value of a law of outcomes.
+fn verdict(printer: &mut Printer, value: &Expr, within: Within<'_>) -> String {
+    match value {
+        Expr::Number(0) => "lost".into(),
+        Expr::Number(_) => "won".into(),
+        Expr::Search(Search::Index, list, key) => {
+            let lost: Vec<_> =
+                (0..).zip(&list.items).filter(|&(_, &item)| item == 0).map(|(key, _)| key).collect();
+            let key = printer.expr(key, within);
+            match lost[..] {
+                [only] => format!("lost just when {key} == {only}"),
+                _ => format!("lost just when {key} is in [{}]", abridged(lost.iter().map(u32::to_string))),
+            }
+        }
+        _ => format!("lost just when {}", printer.tests(&[value.clone().is(Relation::Equal, 0)], within)),
     }
 }

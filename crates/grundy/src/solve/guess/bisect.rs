@@ -24,7 +24,7 @@ pub(super) fn fit(
     budget: &Budget,
 ) -> Result<Option<Fit>> {
     let len = sample.cells().len();
-    let few = 3 * len.isqrt();
+    let few = 6 * len.isqrt();
     if sample.fields() > 1 || runs::of(sample.cells()).take(few).count() == few {
         return Ok(None);
     }

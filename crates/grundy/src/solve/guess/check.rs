@@ -3,7 +3,7 @@
 //! A state's value must differ from those of all its options, and where every move is in sight,
 //! each smaller value must be among them. A check that runs out of work has found no fault.
 
-use super::options::{Lens, Options, is_short, landing_places, within};
+use super::options::{Lens, Options, is_short, landing_places, share, within};
 use crate::error::{ErrorKind, Result};
 use crate::law::Subject;
 use crate::law::formula::{Evaluator, WIN};
@@ -27,11 +27,16 @@ enum Presence {
     Unknown,
 }
 
+/// Checks a state that somebody asked about, so that a fault of the rule there is an error.
 pub(super) fn check(lens: Lens<'_>, moves: &dyn Moves, state: &[i128], work: u64) -> Result<Finding> {
-    match within(work, lens.budget, || examine(lens, moves, state, work)) {
-        // The rule itself may overflow at a state that nobody asked about.
+    Ok(within(work, lens.budget, || examine(lens, moves, state, work))?.unwrap_or(Finding::Untested))
+}
+
+/// Checks a state that nobody asked about, at which the rule may well overflow.
+pub(super) fn probe(lens: Lens<'_>, moves: &dyn Moves, state: &[i128], work: u64) -> Result<Finding> {
+    match check(lens, moves, state, work) {
         Err(error) if error.kind() == ErrorKind::Invalid => Ok(Finding::Untested),
-        finding => Ok(finding?.unwrap_or(Finding::Untested)),
+        finding => finding,
     }
 }
 
@@ -116,9 +121,12 @@ impl<'a> Seen<'a> {
         if let Some((_, line, step)) = self.valued.iter().find(|&&(value, ..)| value == target) {
             return Ok(Presence::At(line.at(*step)));
         }
-        let (budget, share) = (self.lens.budget, work / self.long.len().max(1) as u64);
-        let mut absent = self.complete && (self.long.is_empty() || share >= LEAST_WORK);
-        for line in self.long.iter().filter(|_| share >= LEAST_WORK) {
+        let mut absent = self.complete;
+        for (place, line) in self.long.iter().enumerate() {
+            let work = share(work, place, self.long.len());
+            if work < LEAST_WORK {
+                return Ok(Presence::Unknown);
+            }
             let mut found = None;
             let search = || {
                 let mut keep = |result: &[i128]| {
@@ -130,7 +138,7 @@ impl<'a> Seen<'a> {
                     certain => Ok(certain.unwrap_or(false)),
                 }
             };
-            absent &= within(share, budget, search)? == Some(true);
+            absent &= within(work, self.lens.budget, search)? == Some(true);
             if let Some(result) = found {
                 return Ok(Presence::At(result));
             }

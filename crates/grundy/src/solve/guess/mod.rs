@@ -29,6 +29,9 @@ use theory::Guess;
 /// The work of a first exact try, which most questions need no more than.
 const GLANCE: u64 = 30_000_000;
 
+/// What a long exact attempt leaves, so that a simple law can still be found if it fails.
+const WORK_KEPT_FOR_A_LAW: u64 = 1_000_000_000;
+
 /// What has been learnt about one theory's law, kept from question to question.
 #[derive(Default)]
 pub(super) struct Guesser {
@@ -142,14 +145,17 @@ impl Guesser {
                 return Ok(if may_prove { exact(theory, whole / 20)?.ok() } else { None }.ok_or(question));
             }
         }
-        let kept_back = whole / if may_prove { 25 } else { 10 };
-        let error = match exact(theory, budget.left().saturating_sub(kept_back))? {
+        let kept_back = if may_prove { whole / 25 } else { WORK_KEPT_FOR_A_LAW.min(whole / 3) };
+        // A tuple may have a slice whose period can be proved, which the bound knows nothing of.
+        let is_futile = !may_prove && theory.shape() == Shape::Heap && least_work > 100.0 * whole as f64;
+        let work = if is_futile { whole / 10 } else { budget.left().saturating_sub(kept_back) };
+        let error = match exact(theory, work)? {
             Ok(answer) => return Ok(Ok(answer)),
             Err(error) => error,
         };
         match find(theory, &[Stage::QUICK, Stage::PATIENT], question.wanted) {
             Ok(true) => Ok(Err(question)),
-            _ => Err(self.no_law(error, theory, &question, budget)),
+            _ => Err(self.no_law(error, question.wanted)),
         }
     }
 
@@ -209,7 +215,7 @@ impl Guesser {
             stages.iter().flat_map(|stage| windows.iter().map(move |window| (stage, window)))
         {
             // A table can meet a fault of the rule that play from the position never does.
-            let found = self.search.run(theory, window, stage, wanted, budget).unwrap_or(None);
+            let found = self.search.run(theory, window, stage, self.sought(wanted), budget).unwrap_or(None);
             self.laws.extend(found);
             if let Some(law) = self.covering(state, wanted, budget) {
                 return Ok(Some(law));
@@ -218,24 +224,18 @@ impl Guesser {
         Ok(None)
     }
 
+    /// A law of outcomes cannot answer a sum, but the error that says so is worth finding one.
+    fn sought(&self, wanted: Wanted) -> Wanted {
+        let has_outcomes = self.laws.iter().any(|law| !law.has_values());
+        if wanted == Wanted::Values && !has_outcomes { Wanted::ValuesOrOutcomes } else { wanted }
+    }
+
     /// Adds to the failure of the exact method why no guess stands in.
-    fn no_law(
-        &mut self,
-        error: Error,
-        theory: &mut dyn Theory,
-        question: &Question,
-        budget: &Budget,
-    ) -> Error {
-        if question.wanted == Wanted::Values
-            && let Ok(Some(law)) =
-                self.find(theory, &question.hardest, &[Stage::QUICK], Wanted::Outcomes, budget)
-        {
+    fn no_law(&self, error: Error, wanted: Wanted) -> Error {
+        if let Some(law) = self.laws.iter().find(|law| wanted == Wanted::Values && !law.has_values()) {
             return error
                 .with_note("no law of the nim-values was found, and a sum of components needs them")
-                .with_note(format!(
-                    "a guessed law of outcomes answers one component only: {}",
-                    self.laws[law]
-                ));
+                .with_note(format!("a guessed law of outcomes answers one component only: {law}"));
         }
         self.search.with_obstacle(match self.search.farthest() {
             Some(last) => {

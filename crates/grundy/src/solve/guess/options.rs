@@ -154,6 +154,13 @@ pub(super) fn landing_places(line: &Line, ends: u128) -> Vec<u128> {
         .collect()
 }
 
+/// The part of `work` for the search of one of `count` long lines. The first get more, so that a
+/// simple kind of move is not starved by thousands of lines from a double loop.
+pub(super) fn share(work: u64, place: usize, count: usize) -> u64 {
+    let (place, count) = (place as u64, count as u64);
+    if count <= 4 { work / count } else { work / 2 / count + work / 2 / ((place + 1) * (place + 2)) }
+}
+
 pub(super) fn is_short(line: &Line, ends: u128) -> bool {
     line.count <= 3 * ends
 }

@@ -3,34 +3,39 @@
 
 use fastrand::Rng;
 
-use super::check::{Finding, check};
+use super::check::{Finding, probe};
 use super::options::Lens;
 use super::window::Window;
 use crate::error::Result;
+use crate::law::formula::UNDEFINED;
+use crate::law::{Sample, Subject};
 use crate::theory::Moves;
 
 const LARGEST: i128 = i64::MAX as i128;
+const WORK_ON_PROBES: u64 = 160_000_000;
 const WORK_PER_PROBE: u64 = 1_500_000;
 
-/// Whether the law stands up to as many probes as `work` allows. If it must `show_moves`, it fails
-/// at any state that it calls won without a move to back that.
-pub(super) fn passes(
-    lens: Lens<'_>,
-    moves: &dyn Moves,
-    window: &Window,
-    show_moves: bool,
-    work: u64,
-) -> Result<bool> {
+/// Whether a law of `sample` stands up to the probes.
+pub(super) fn passes(lens: Lens<'_>, moves: &dyn Moves, window: &Window, sample: &Sample) -> Result<bool> {
+    let landmarks = lens.fit.formula.landmarks();
+    // In Officers the lost heaps seem to end, and nobody knows that they do. "Always won" is
+    // believed only where the winning moves can be shown.
+    let later = &sample.cells()[sample.cells().len() / 8..];
+    let show_moves = lens.fit.subject == Subject::Outcomes && !later.contains(&0) && landmarks.is_empty();
+    let work = WORK_ON_PROBES / if window.is_whole() { 1 } else { 4 };
+    // Where the rule fails at an edge of the table, it is no game along the rest of that edge.
+    let is_game = |state: &Vec<i128>| !window.is_whole() || sample.nearest(state) != UNDEFINED;
     let stop_at = lens.budget.left().saturating_sub(work);
-    for state in probes(window, lens.fit.formula.landmarks()) {
+    for state in probes(window, landmarks).into_iter().filter(is_game) {
         lens.budget.spend(100)?;
-        match check(lens, moves, &state, WORK_PER_PROBE)? {
+        match probe(lens, moves, &state, WORK_PER_PROBE)? {
             Finding::Broken => return Ok(false),
             // Lost states may be too rare to hit by chance, but a winning move leads to one.
-            Finding::Holds(Some(lost)) if lost.len() == state.len() => {
-                if check(lens, moves, &lost, WORK_PER_PROBE)? == Finding::Broken {
-                    return Ok(false);
-                }
+            Finding::Holds(Some(lost))
+                if lost.len() == state.len()
+                    && probe(lens, moves, &lost, WORK_PER_PROBE)? == Finding::Broken =>
+            {
+                return Ok(false);
             }
             Finding::Holds(None) if show_moves => return Ok(false),
             _ => {}

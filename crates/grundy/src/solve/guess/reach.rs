@@ -3,10 +3,10 @@
 //! It walks a few steps by the gentlest moves. If those take about d from a field of size n, a search
 //! meets n/d states or more; if they divide the field, the states may be few, and it claims nothing.
 
-use super::options::Options;
+use super::options::{Options, state_of, within};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::theory::Moves;
+use crate::theory::{Moves, stopped};
 
 const STEPS: usize = 9;
 const WORK_PER_SURVEY: u64 = 1_000_000;
@@ -14,44 +14,43 @@ const WORK_PER_SURVEY: u64 = 1_000_000;
 /// What the quickest method spends on a state, before its moves.
 const LEAST_WORK_PER_STATE: f64 = 10.0;
 
-/// A loop that a survey only samples has at least this many passes.
-const LEAST_SAMPLED_MOVES: f64 = 500.0;
+/// No method takes a move in less than this share of the work of listing it, with a margin for the
+/// smaller states having fewer moves.
+const LISTING_IS_SLOWER_BY: f64 = 200.0;
+const WORK_ON_LISTING: u64 = 10_000_000;
 
 pub(super) fn least_work(moves: &dyn Moves, state: &[i128], budget: &Budget) -> Result<f64> {
     let options = Options::of(moves, state, WORK_PER_SURVEY, budget)?;
-    let mut states = options.lines.iter().map(|line| line.count as f64).fold(1.0, f64::max);
-    states = states.max(chain(moves, state, None, budget)?);
-    if state.len() > 1 {
+    let (mut states, mut combinations) =
+        (options.lines.iter().map(|line| line.count as f64).fold(1.0, f64::max), 1.0);
+    for field in 0..state.len() {
+        states = states.max(chain(moves, state, field, false, budget)?);
         // Fields that move one at a time reach every combination.
-        let alone = (0..state.len()).map(|field| chain(moves, state, Some(field), budget));
-        states = states.max(alone.product::<Result<f64>>()?);
+        combinations *= if state.len() > 1 { chain(moves, state, field, true, budget)? } else { 1.0 };
     }
-    let each = if options.complete { options.lines.len() as f64 / 4.0 } else { LEAST_SAMPLED_MOVES };
-    Ok(states * (LEAST_WORK_PER_STATE + each))
+    let mut each = options.lines.len() as f64 / 4.0;
+    if !options.complete {
+        let before = budget.left();
+        within(WORK_ON_LISTING, budget, || stopped(moves.each(&state_of(state), budget, &mut |_| Ok(()))))?;
+        each = each.max(before.saturating_sub(budget.left()) as f64 / LISTING_IS_SLOWER_BY);
+    }
+    Ok(states.max(combinations) * (LEAST_WORK_PER_STATE + each))
 }
 
-/// About how long the slowest game is, by moves that change `only` that field if one is given.
-fn chain(moves: &dyn Moves, start: &[i128], only: Option<usize>, budget: &Budget) -> Result<f64> {
-    let total = |state: &[i128]| state.iter().map(|&field| field as f64).sum::<f64>();
-    let fall = |from: &[i128], to: &[i128]| from.iter().zip(to).map(|(a, b)| (a - b) as f64).sum::<f64>();
-    let (mut state, mut falls, mut moved) = (start.to_vec(), Vec::new(), vec![0; start.len()]);
+/// About how many moves it can take to wear one field down, by moves that change it `alone` or by any.
+fn chain(moves: &dyn Moves, start: &[i128], field: usize, alone: bool, budget: &Budget) -> Result<f64> {
+    let (mut state, mut falls) = (start.to_vec(), Vec::new());
     for _ in 0..STEPS {
         let results: Vec<Vec<i128>> = Options::of(moves, &state, WORK_PER_SURVEY, budget)?.ends().collect();
-        let stays =
-            |to: &[i128], field: usize| only.is_none_or(|only| only == field) || to[field] == state[field];
+        let counts = |to: &&[i128]| {
+            to[field] < state[field]
+                && (!alone || (0..to.len()).all(|other| other == field || to[other] == state[other]))
+        };
         let options = results.iter().flat_map(|result| result.chunks_exact(start.len()));
-        let options =
-            options.filter(|to| (0..to.len()).all(|field| stays(to, field)) && fall(&state, to) > 0.0);
-        let Some(next) = options.min_by(|a, b| fall(&state, a).total_cmp(&fall(&state, b))) else { break };
-        falls.push(fall(&state, next));
-        (0..next.len())
-            .filter(|&field| next[field] < state[field])
-            .for_each(|field| moved[field] = start[field]);
+        let Some(next) = options.filter(counts).max_by_key(|to| to[field]) else { return Ok(1.0) };
+        falls.push(state[field] - next[field]);
         state = next.to_vec();
     }
-    if falls.len() < STEPS {
-        return Ok(1.0);
-    }
-    falls.sort_by(f64::total_cmp);
-    Ok((total(&moved) / falls[STEPS / 2]).max(1.0))
+    falls.sort_unstable();
+    Ok((start[field] / falls[STEPS / 2]).max(1) as f64)
 }

@@ -8,7 +8,7 @@ use super::{bisect, probe};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::law::kinds::{self, Fit, MOST_FIELDS};
-use crate::law::{Law, Sample, Subject};
+use crate::law::{Law, Sample};
 use crate::position::State;
 use crate::theory::{Moves, Theory};
 
@@ -73,6 +73,14 @@ impl Search {
         let last = self.tried.iter().map(|(_, _, last)| last);
         last.max_by_key(|last| last.iter().map(|field| field + 1).product::<i128>())
             .map(|last| state_of(last))
+    }
+
+    /// A size of table that would get further than the search has, to one that ended at `to` if given.
+    pub(in crate::solve) fn further(&self, to: Option<u64>) -> u128 {
+        let sides =
+            self.tried.iter().filter(|(window, ..)| window.is_whole()).map(|(_, _, last)| last[0] as u128);
+        let reached = sides.chain(to.map(u128::from)).chain(self.unpassed).max().unwrap_or(1000);
+        reached.saturating_mul(2).checked_next_power_of_two().unwrap_or(u128::MAX)
     }
 
     /// Adds to the error of a search that found nothing what kept it from finding more.
@@ -222,13 +230,6 @@ impl Trial<'_> {
     }
 
     fn passes(&self, fit: &Fit, sample: &Sample) -> Result<bool> {
-        const WORK_ON_PROBES: u64 = 160_000_000;
-        // In Officers the lost heaps seem to end, and nobody knows that they do. "Always won" is
-        // believed only where the winning moves can be shown.
-        let later = &sample.cells()[sample.cells().len() / 8..];
-        let show_moves =
-            fit.subject == Subject::Outcomes && !later.contains(&0) && fit.formula.landmarks().is_empty();
-        let work = WORK_ON_PROBES / if self.window.is_whole() { 1 } else { 4 };
-        probe::passes(self.search.lens(fit, self.budget), self.moves, self.window, show_moves, work)
+        probe::passes(self.search.lens(fit, self.budget), self.moves, self.window, sample)
     }
 }

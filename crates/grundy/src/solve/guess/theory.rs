@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::check::{Finding, check};
-use super::options::{Lens, Options, is_short, landing_places, state_of, within};
+use super::check::{Finding, check, probe};
+use super::options::{Lens, Options, is_short, landing_places, share, state_of, within};
 use super::{GLANCE, Guesser, Stage, Wanted, progression};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
@@ -54,13 +54,8 @@ impl<'a> Guess<'a> {
     fn law_for(&mut self, state: &State, budget: &Budget) -> Result<Option<usize>> {
         let mut law = self.guesser.covering(state, Wanted::Values, budget);
         if law.is_none() && within(GLANCE, budget, || self.exact.worth(state, budget))?.is_none() {
-            law = self.guesser.find(
-                self.exact,
-                state,
-                &[Stage::QUICK, Stage::PATIENT],
-                Wanted::Values,
-                budget,
-            )?;
+            let stages = [Stage::QUICK, Stage::PATIENT];
+            law = self.guesser.find(self.exact, state, &stages, Wanted::Values, budget)?;
         }
         Ok(law.filter(|&law| !is_tabulated(&self.guesser.laws[law], state)))
     }
@@ -86,7 +81,8 @@ impl<'a> Guess<'a> {
             trials.extend(near.iter().all(|&field| field >= 0).then_some((near, work / NEIGHBOURS as u64)));
         }
         for (trial, work) in trials {
-            if check(lens, &*self.moves, &trial, work)? == Finding::Broken {
+            let test = if trial == fields { check } else { probe };
+            if test(lens, &*self.moves, &trial, work)? == Finding::Broken {
                 self.guesser.used = None;
                 let pattern = self.guesser.laws.remove(law);
                 let message = format!("the pattern of the table breaks at {}", state_of(&trial));
@@ -130,8 +126,8 @@ impl<'a> Guess<'a> {
             Ok(true)
         };
         let listed = finished(budget.limited(WORK_ON_MOVES / 2, &mut list))?;
-        for line in &long {
-            let work = WORK_ON_MOVES / 2 / long.len() as u64;
+        for (place, line) in long.iter().enumerate() {
+            let work = share(WORK_ON_MOVES / 2, place, long.len());
             certain &= finished(budget.limited(work, || lens.search(line, target, &mut offer)))?;
         }
         Ok(certain && listed)

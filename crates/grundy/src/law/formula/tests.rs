@@ -1,0 +1,80 @@
+//! Bounds are held to plain evaluation, and the helpers to their definitions.
+
+use fastrand::Rng;
+
+use super::Operator::*;
+use super::*;
+use crate::budget::Budget;
+
+fn random_expr(random: &mut Rng, depth: u32) -> Expr {
+    let operators = [Add, Sub, Mul, Div, Rem, Xor, And, Or, Min, Max, AbsDiff];
+    let of_base =
+        [Helper::DigitSum, Helper::DigitCount, Helper::TopPower, Helper::Multiplicity, Helper::PowerPart];
+    let others = [Helper::Gcd, Helper::TimesRoot, Helper::Fractal];
+    if depth == 0 {
+        return if random.bool() { Expr::Field(random.usize(..2)) } else { random.i128(0..9).into() };
+    }
+    let inner = random_expr(random, depth - 1);
+    match random.u8(..8) {
+        0 => Expr::call(random.choice(of_base).unwrap(), [inner, random.i128(2..5).into()]),
+        1 => Expr::call(random.choice(others).unwrap(), [inner, random.i128(2..5).into()]),
+        2 => inner.search(Search::LeastTerm, vec![1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144, 233]),
+        3 => inner.search(random.choice([Search::Index, Search::Rank]).unwrap(), vec![1, 4, 5, 9, 30]),
+        _ => {
+            let right_depth = random.u32(..depth);
+            inner.with(random.choice(operators).unwrap(), random_expr(random, right_depth))
+        }
+    }
+}
+
+#[test]
+fn bounds_never_rule_out_a_value_that_occurs() {
+    let (mut random, budget) = (Rng::with_seed(1), Budget::new());
+    let relations = [Relation::Equal, Relation::Unequal, Relation::Below, Relation::AtLeast];
+    for _ in 0..20_000 {
+        let [left, right, first, second] = [2, 1, 3, 2].map(|depth| random_expr(&mut random, depth));
+        let test = left.is(random.choice(relations).unwrap(), right);
+        let formula = Formula::new(2, [Case::new([test], first), Case::new([], second)]);
+        let [a, b] = [0, 1].map(|_| (random.i128(0..100), random.i128(1..7), random.i128(0..6)));
+        let spans = [a, b].map(|(low, step, steps)| Span::stepped(low, low + step * steps, step));
+        for state in (0..=a.2).flat_map(|i| (0..=b.2).map(move |j| [a.0 + a.1 * i, b.0 + b.1 * j])) {
+            let Some(value) = Evaluator::new(&budget).value(&formula, &state).unwrap() else { continue };
+            assert!(
+                Bounds::new(&budget).may_equal(&formula, &spans, value).unwrap(),
+                "{formula:?} {spans:?} {state:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn jumps_give_the_fractal_sequence() {
+    let budget = Budget::new();
+    for k in 1..12 {
+        let mut values = Vec::new();
+        for n in 0..2000 {
+            values.push(if n % k == 0 { n / k } else { values[(n - n / k - 1) as usize] });
+            assert_eq!(Helper::Fractal.apply(n, k, &budget).unwrap(), Some(values[n as usize]));
+        }
+    }
+}
+
+#[test]
+fn factors_are_those_of_trial_division() {
+    let budget = Budget::new();
+    for n in (0..30_000).chain([727 * 727, 733 * 733 * 733, 3u64.pow(40), 1009u64.pow(6)]) {
+        let (mut rest, mut plain) = (n, Vec::new());
+        for prime in 2..=n.min(30_000) {
+            let exponent =
+                std::iter::from_fn(|| rest.is_multiple_of(prime).then(|| rest /= prime)).count() as u64;
+            plain.extend((exponent > 0).then_some((prime, exponent)));
+            if prime * prime > rest {
+                break;
+            }
+        }
+        plain.extend((rest > 1).then_some((rest, 1)));
+        let mut found: Vec<_> = primes::factors(n, &budget).unwrap().collect();
+        found.sort_unstable();
+        assert_eq!(found, plain, "{n}");
+    }
+}
