@@ -1,5 +1,6 @@
 //! The arithmetic of the language: Python's, exact on signed 128 bits.
 
+use super::fault::Fault;
 use super::primes;
 
 /// An operator or function. Those of one operand ignore the second.
@@ -32,25 +33,6 @@ pub(super) enum Function {
     IsDivisor,
     /// `left in digits(right)`.
     IsDigit,
-}
-
-/// Why an operation has no value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(super) enum Fault {
-    #[error("overflow past 128 bits")]
-    Overflow,
-    #[error("division by zero")]
-    DivisionByZero,
-    #[error("a negative exponent")]
-    NegativeExponent,
-    #[error("a negative shift")]
-    NegativeShift,
-    #[error("the square root of a negative number")]
-    NegativeRoot,
-    #[error("the logarithm of a negative number")]
-    NegativeLogarithm,
-    #[error("a logarithm to a base below 2")]
-    SmallBase,
 }
 
 impl Function {

@@ -2,13 +2,14 @@
 //! every faster method leaves the states that it is unsure of to this one.
 
 use super::affine::Tracer;
-use super::function::{Fault, Function};
+use super::fault::Fault;
+use super::function::Function;
 use super::primes::Sieve;
 use super::program::{Instruction, Move, Outcome, Program, Register, Set, SetFunction, Term};
 use super::sets;
-use super::source::{self, Sink, Sum, afford};
+use super::source::{Sink, Sum, afford};
 use crate::budget::{Budget, Metered};
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, Result};
 use crate::theory::Flow;
 
 const WORK_PER_INSTRUCTION: u64 = 6;
@@ -307,20 +308,7 @@ impl Machine {
 
     #[cold]
     fn explain(&self, program: &Program, fault: Fault, target: Register) -> Error {
-        const MOST_VARIABLES: usize = 8;
-        let text_of = |register: Register| &program.text[program.spans[register].clone()];
-        let state =
-            source::state(&program.state.iter().map(|&field| self.registers[field]).collect::<Vec<_>>());
-        let mut message = format!("{fault} in {} at state {state}", quoted(text_of(target)));
-        let innermost = &self.loops[self.loops.len().saturating_sub(MOST_VARIABLES)..];
-        for (index, open) in innermost.iter().enumerate() {
-            let joint = if index == 0 { ", with" } else { "," };
-            message += &format!("{joint} {} = {}", text_of(open.variable), self.registers[open.variable]);
-        }
-        let error = Error::invalid(message).at(&program.text, program.spans[target].clone());
-        match fault {
-            Fault::Overflow => error.with_help("a rule computes on numbers from -2^127 to 2^127 - 1"),
-            _ => error.with_help("leave that case out with an `if` clause"),
-        }
+        let variables: Vec<Register> = self.loops.iter().map(|open| open.variable).collect();
+        fault.at(program, target, &self.registers, &variables)
     }
 }

@@ -9,6 +9,7 @@ mod affine;
 mod batch;
 pub(crate) mod custom;
 mod evaluator;
+mod fault;
 mod function;
 mod horizon;
 mod interpreter;

@@ -17,6 +17,12 @@ fn a_huge_state_with_few_successors_is_exact() {
 }
 
 #[test]
+fn a_table_that_cannot_finish_leaves_the_budget_to_the_search() {
+    let rule = "n -> n - 5000*k for k in 1..min(n, 200) if gcd(n, k) < 999";
+    assert_eq!(value(&mut thrifty(rule, 0.03), &[10_000_000]).unwrap(), Some(2000 % 201));
+}
+
+#[test]
 fn a_long_chain_needs_no_recursion() {
     assert_eq!(value(&mut solver("(n, t) -> (n - 1, 1 - t)"), &[300_001, 0]).unwrap(), Some(1));
     assert_eq!(value(&mut solver("n -> n + 10**9 if n < 10**14"), &[0]).unwrap(), Some(0));

@@ -98,6 +98,9 @@ impl<S: Bulk> Evaluator<S> {
             }
             self.rent = 0;
             turn = turn.max(FIRST_TURN).max(unswept).saturating_mul(2);
+            if !self.may_finish(&sides, budget) {
+                break;
+            }
             let is_last_turn = turn.saturating_mul(SWEEP_SHARE) >= budget.left();
             match budget.limited(turn.saturating_mul(SWEEP_SHARE), || self.sweep(&sides, budget)) {
                 Err(error) if error.kind() == ErrorKind::OutOfWork && !is_last_turn => {}
@@ -113,6 +116,18 @@ impl<S: Bulk> Evaluator<S> {
             UNKNOWN.. => self.search(state, budget),
             cell => Ok(cell),
         }
+    }
+
+    /// Tries a small share of a large sweep on that share of the budget. Later states seldom cost less,
+    /// so if this fails, the budget is better spent on the search.
+    fn may_finish(&mut self, sides: &[usize], budget: &Budget) -> bool {
+        const SHARE: usize = 64;
+        let pilot = [&[sides[0] / SHARE], &sides[1..]].concat();
+        if volume(&pilot).is_none_or(|states| states < self.sweep.done_in(sides).max(1 << 14)) {
+            return true;
+        }
+        let swept = budget.limited(budget.left() / SHARE as u64, || self.sweep(&pilot, budget));
+        !swept.is_err_and(|error| error.kind() == ErrorKind::OutOfWork)
     }
 
     /// The sides of the box whose sweep would value `state`, and how many of its states are left.

@@ -24,6 +24,7 @@ use crate::theory::Theory;
 const MOST_WORK: u64 = 200_000_000;
 const WORK_PER_FAMILY: u64 = 1000;
 const WORK_PER_MOVE: u64 = 2000;
+const MOST_REGISTERS: usize = 1 << 17;
 const LONGEST_CODE: i128 = 1 << 16;
 
 /// A take-and-break game, and the ways in which a rule writes its results.
@@ -33,7 +34,7 @@ pub(super) struct Shape {
 }
 
 pub(super) fn recognise(program: &Program, budget: &Budget) -> Option<Shape> {
-    if program.fields() != 1 {
+    if program.fields() != 1 || program.constants.len() > MOST_REGISTERS {
         return None;
     }
     let (forms, is_grundys_game) = budget.limited(MOST_WORK, || take_census(program, budget))?.forms()?;

@@ -200,22 +200,29 @@ impl Walk<'_> {
     }
 
     fn each_member(&mut self, variable: Register, set: &Set, body: usize) -> Option<()> {
-        let members: Vec<Value> = match *set {
+        let argument = match *set {
             Set::Range(first, last) => return self.each_between(variable, [first, last], body),
-            Set::Listed(ref items) => items.iter().map(|&item| self.value(item).clone()).collect(),
-            Set::Fixed(_) | Set::Of(..) => {
-                let argument =
-                    if let Set::Of(_, argument) = *set { self.value(argument).as_constant()? } else { 0 };
-                let mut members = Metered::new("a set in the rule");
-                sets::list(set, |_| argument, &mut Sieve::new(), &mut members, self.budget).ok()?;
-                self.budget.spend(members.len() as u64 * WORK_PER_STEP).ok()?;
-                members.iter().copied().map(Value::constant).collect()
+            Set::Listed(ref items) => {
+                return items
+                    .iter()
+                    .try_for_each(|&item| self.with(variable, self.value(item).clone(), body));
             }
+            Set::Fixed(_) => 0,
+            Set::Of(_, argument) => self.value(argument).as_constant()?,
         };
-        members.into_iter().try_for_each(|member| {
-            self.values.0[variable] = member;
-            self.from(body)
-        })
+        let mut members = Metered::new("a set in the rule");
+        // No more members are listed than there is work to try.
+        let share = self.budget.left() / 16;
+        self.budget
+            .limited(share, || sets::list(set, |_| argument, &mut Sieve::new(), &mut members, self.budget))
+            .ok()?;
+        members.iter().try_for_each(|&member| self.with(variable, Value::constant(member), body))
+    }
+
+    fn with(&mut self, variable: Register, value: Value, body: usize) -> Option<()> {
+        self.budget.spend(WORK_PER_STEP).ok()?;
+        self.values.0[variable] = value;
+        self.from(body)
     }
 
     fn each_between(&mut self, variable: Register, ends: [Register; 2], body: usize) -> Option<()> {
