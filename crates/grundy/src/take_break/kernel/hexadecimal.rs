@@ -1,4 +1,4 @@
-//! Games that split a heap in three, in time quadratic in the table.
+//! Games that split a heap in three, in time about quadratic in the table.
 //!
 //! Each total keeps the set of values that two heaps of that total can have. A three-way split is then
 //! one heap and a look-up, rather than a loop. Most values need not even that, since two equal heaps
@@ -15,6 +15,8 @@ use super::super::values::{Cell, Values, with_cells};
 use super::{Job, Kernel, mark_splits};
 
 const PURPOSE: &str = "the values of splits";
+const NEAR_VALUES: usize = 64;
+const WORK_PER_LOOK_UP: u64 = 5;
 
 pub(super) struct Hexadecimal {
     rules: Arc<Rules>,
@@ -23,6 +25,9 @@ pub(super) struct Hexadecimal {
     pair_bits: Metered<u64>,
     /// The first even and the first odd non-empty heap of each value.
     first_heaps: Metered<[usize; 2]>,
+    /// For each value, and for whichever came last, a heap that reached it together with two others.
+    witnesses: Metered<usize>,
+    last_witness: usize,
     /// A mark for each value below a power of two that exceeds every value in the table.
     marks: Metered<bool>,
 }
@@ -34,6 +39,8 @@ impl Hexadecimal {
             pair_sets: Metered::new(PURPOSE),
             pair_bits: Metered::new(PURPOSE),
             first_heaps: Metered::new(PURPOSE),
+            witnesses: Metered::new(PURPOSE),
+            last_witness: 0,
             marks: Metered::new(PURPOSE),
         }
     }
@@ -43,6 +50,7 @@ impl Hexadecimal {
         let (total, last) = (cells.len(), cells.last().map_or(0, |cell| cell.index()));
         let bound = (last + 1).next_power_of_two().max(self.marks.len()).max(64);
         self.first_heaps.resize(bound, [usize::MAX; 2], job.budget)?;
+        self.witnesses.resize(bound, 0, job.budget)?;
         self.marks.resize(bound, false, job.budget)?;
         if total > 1 {
             let first = &mut self.first_heaps[last][(total - 1) % 2];
@@ -66,30 +74,44 @@ impl Hexadecimal {
         word.is_some_and(|word| word >> (value % 64) & 1 == 1)
     }
 
+    /// Whether a three-way split of one of these totals has this value.
+    fn has_triple<C: Cell>(&mut self, cells: &[C], totals: &[usize], value: usize, work: &mut u64) -> bool {
+        if totals.iter().any(|&total| self.first_heaps[value][total % 2] < total.saturating_sub(1)) {
+            return true;
+        }
+        let mut serves = |&heap: &usize| {
+            *work += WORK_PER_LOOK_UP * totals.len() as u64;
+            let mut totals = totals.iter().take_while(|&&total| 0 < heap && heap < total);
+            totals.any(|total| self.has_pair(total - heap, value ^ cells[heap].index()))
+        };
+        // Two nearly equal heaps nearly cancel, so a third of nearly the value often serves.
+        let near = (1..NEAR_VALUES).flat_map(|change| self.first_heaps[value ^ change]);
+        let smallest = 1..=totals.first().map_or(0, |total| total / 3);
+        let found = [self.witnesses[value], self.last_witness].into_iter().find(&mut serves);
+        let Some(heap) = found.or_else(|| near.into_iter().find(&mut serves)).or_else(|| smallest.into_iter().find(serves)) else {
+            return false;
+        };
+        (self.witnesses[value], self.last_witness) = (heap, heap);
+        true
+    }
+
     /// The value of the next heap, and the work that it took.
     fn mex<C: Cell>(&mut self, cells: &[C]) -> (usize, u64) {
-        let (heap, rules) = (cells.len(), &*self.rules);
-        let rests =
-            |takes: &[usize]| takes.iter().map_while(|&take| heap.checked_sub(take)).collect::<Vec<_>>();
-        let (pairs, triples) = (rests(&rules.leaving_two), rests(&rules.leaving_three));
+        let heap = cells.len();
+        let totals = |takes: &[usize]| takes.iter().map_while(|&take| heap.checked_sub(take)).collect::<Vec<_>>();
+        let (pairs, triples) = (totals(&self.rules.leaving_two), totals(&self.rules.leaving_three));
         let mut work = 0;
         self.marks.fill(false);
-        for value in rules.unsplit_options(cells, heap) {
+        for value in self.rules.unsplit_options(cells, heap) {
             self.marks[value] = true;
             work += 1;
         }
-        let mut is_option = |value: usize| {
-            work += 2 + (pairs.len() + triples.len()) as u64;
-            self.marks[value]
-                || triples.iter().any(|&rest| self.first_heaps[value][rest % 2] < rest.saturating_sub(1))
-                || pairs.iter().any(|&rest| self.has_pair(rest, value))
-                || (1..=heap / 3).any(|a| {
-                    work += 3 * triples.len() as u64;
-                    let mut rests = triples.iter().take_while(|&&rest| 3 * a <= rest);
-                    rests.any(|rest| self.has_pair(rest - a, value ^ cells[a].index()))
-                })
-        };
-        let mex = (0..self.marks.len()).find(|&value| !is_option(value));
+        let mex = (0..self.marks.len()).find(|&value| {
+            work += 1 + (pairs.len() + triples.len()) as u64;
+            !(self.marks[value]
+                || pairs.iter().any(|&total| self.has_pair(total, value))
+                || self.has_triple(cells, &triples, value, &mut work))
+        });
         (mex.unwrap_or(self.marks.len()), work)
     }
 }

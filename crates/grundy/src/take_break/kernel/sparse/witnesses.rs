@@ -14,7 +14,7 @@ const BATCH: usize = 8;
 pub(super) const MOST_BATCHES: usize = 128;
 
 /// Witnesses below this read parts of the planes that stay in the cache, and so come first.
-const CACHED_HEAPS: usize = 1 << 13;
+const CACHED_HEAPS: usize = 1 << 15;
 
 /// Witnesses whose distances are equal modulo 8.
 #[derive(Clone, Copy, Debug, Default)]
