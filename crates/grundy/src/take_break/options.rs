@@ -46,19 +46,31 @@ pub(super) fn each(
         let Some((&largest, others)) = heaps.split_last() else { return visit(&known.rules.nothing()) };
         let others = others.iter().map(|&size| State::heap(size));
         visit(&others.chain([State::heap(&excess + largest)]).collect::<Vec<_>>())
+    })?;
+    budget.spend(work * known.idle_takes().len() as u64)?;
+    idle_results(known, heap, target).try_for_each(|rest| {
+        if rest.is_zero() { visit(&known.rules.nothing()) } else { visit(&[State::heap(rest)]) }
     })
+}
+
+/// What the takes past the table leave of a heap, where that has value `target`. No walk tries them.
+fn idle_results(known: Known<'_>, heap: &Natural, target: u64) -> impl Iterator<Item = Natural> {
+    let rests = known.idle_takes().iter().take_while(move |take| *take <= heap).map(move |take| heap - take);
+    rests.filter(move |rest| known.value(rest) == target.into())
 }
 
 /// How many results [`each`] visits.
 pub(super) fn count(known: Known<'_>, heap: &Natural, target: u64, budget: &Budget) -> Result<Natural> {
+    budget.spend(3 * work_per_operation(heap) * known.idle_takes().len() as u64)?;
+    let idle = idle_results(known, heap, target).count();
     if let Some(growth) = Growth::of(known)
         && *heap >= growth.sampled_below().into()
     {
         let (strides, place) = (heap - growth.start).div_rem(growth.stride);
         let polynomial = growth.polynomial(known, growth.start + place, target, budget)?;
-        return polynomial.sum(&strides, &(&strides + 1u8), budget);
+        return Ok(polynomial.sum(&strides, &(&strides + 1u8), budget)? + idle);
     }
-    Ok(count_by_walking(known, u64::try_from(heap).unwrap_or(VAST), target, budget)?.into())
+    Ok(Natural::from(count_by_walking(known, u64::try_from(heap).unwrap_or(VAST), target, budget)?) + idle)
 }
 
 pub(super) fn count_by_walking(known: Known<'_>, heap: u64, target: u64, budget: &Budget) -> Result<u64> {
@@ -79,10 +91,11 @@ fn walk(
     mut visit: impl FnMut(&[u64]) -> Flow,
 ) -> Flow {
     let rules = known.rules;
-    if target == rules.end_value.into() && rules.leaving_none.contains(&heap.into()) {
+    let largest_take = known.period.map_or(VAST, |period| period.largest_take);
+    if target == rules.end_value.into() && heap <= largest_take && rules.leaving_none.contains(&heap.into()) {
         visit(&[])?;
     }
-    for take in rules.leaving_one.below(heap).flatten() {
+    for take in rules.leaving_one.below(heap.min(largest_take + 1)).flatten() {
         budget.spend(WORK_PER_TRY)?;
         if known.at(heap - take) == target {
             visit(&[heap - take])?;

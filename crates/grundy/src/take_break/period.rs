@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::law::Proof;
 use crate::number::Natural;
 
+use super::options::work_per_operation;
 use super::rules::Rules;
 use super::values::{Cell, Values, with_cells};
 
@@ -21,9 +22,11 @@ pub(super) struct Period {
     pub(super) saltus: u64,
     /// The last heap that the proof looked at.
     pub(super) checked_to: u64,
-    /// The most that a move takes, of the moves that the proof knew.
+    /// The most that a move takes, of the moves that the table holds.
     pub(super) largest_take: u64,
-    /// The least take that it did not know: from this heap on the period may fail.
+    /// The larger takes that never lead to a heap's own value, and so change nothing.
+    pub(super) idle_takes: Vec<Natural>,
+    /// The least take that is neither: from this heap on the period may fail.
     pub(super) end: Option<Natural>,
     pub(super) theorem: Theorem,
 }
@@ -46,6 +49,17 @@ impl Theorem {
 }
 
 impl Period {
+    fn new(
+        (start, length): (u64, u64),
+        saltus: u64,
+        heaps: usize,
+        largest_take: u64,
+        theorem: Theorem,
+    ) -> Self {
+        let checked_to = heaps as u64 - 1;
+        Self { start, length, saltus, checked_to, largest_take, idle_takes: Vec::new(), end: None, theorem }
+    }
+
     pub(super) fn holds_at(&self, heap: &Natural) -> bool {
         self.end.as_ref().is_none_or(|end| heap < end)
     }
@@ -67,7 +81,7 @@ pub(super) fn prove(rules: &Rules, values: &Values, budget: &Budget) -> Result<O
     budget.spend(values.len() as u64)?;
     with_cells!(values, |cells| {
         if rules.is_subtraction() {
-            return Ok(by_window(rules, cells));
+            return by_window(rules, cells, budget);
         }
         let Ok(largest_take) = u64::try_from(rules.largest_take()) else { return Ok(None) };
         match by_guy_smith(rules, cells, largest_take) {
@@ -78,13 +92,29 @@ pub(super) fn prove(rules: &Rules, values: &Values, budget: &Budget) -> Result<O
 }
 
 /// In a subtraction game the last t values fix the next, so once they repeat, everything does.
-/// Takes past the table cannot touch smaller heaps: the period then holds up to the least of them.
-fn by_window<C: Cell>(rules: &Rules, cells: &[C]) -> Option<Period> {
+///
+/// A take past the table keeps the period if it never joins two heaps of equal value, since such a move
+/// changes no mex. The period holds up to the least take that fails this test.
+fn by_window<C: Cell>(rules: &Rules, cells: &[C], budget: &Budget) -> Result<Option<Period>> {
     let takes = &rules.leaving_one;
     let largest_take = takes.below(cells.len() as u64).last().map_or(0, |range| *range.end());
-    let (start, length) = repetition(cells, largest_take.max(1) as usize)?;
-    let (checked_to, end) = (cells.len() as u64 - 1, takes.least_from(&cells.len().into()));
-    Some(Period { start, length, saltus: 0, checked_to, largest_take, end, theorem: Theorem::Subtraction })
+    let Some(found) = repetition(cells, largest_take.max(1) as usize) else { return Ok(None) };
+    let mut period = Period::new(found, 0, cells.len(), largest_take, Theorem::Subtraction);
+    let (start, length) = found;
+    let (early, cycle) =
+        (&cells[..(start + length) as usize], &cells[start as usize..(start + length) as usize]);
+    period.end = takes.least_from(&cells.len().into());
+    while let Some(take) = period.end.clone() {
+        let later = cycle.iter().cycle().skip(((&take - start) % length) as usize);
+        let differing = early.iter().zip(later).take_while(|(a, b)| a != b).count();
+        budget.spend(differing as u64 + 5 * work_per_operation(&take))?;
+        if differing < early.len() {
+            break;
+        }
+        period.end = takes.least_from(&(&take + 1u8));
+        period.idle_takes.push(take);
+    }
+    Ok(Some(period))
 }
 
 /// Once a move from n + p must leave a heap of i + p or more, shrinking that heap by p gives a move
@@ -92,8 +122,7 @@ fn by_window<C: Cell>(rules: &Rules, cells: &[C]) -> Option<Period> {
 fn by_guy_smith<C: Cell>(rules: &Rules, cells: &[C], largest_take: u64) -> Option<Period> {
     let (start, length) = repetition(cells, cells.len() / 2)?;
     let needed = rules.most_heaps().max(2) * (start.max(1) + length) + largest_take;
-    let (checked_to, theorem) = (cells.len() as u64 - 1, Theorem::GuySmith);
-    let period = Period { start, length, saltus: 0, checked_to, largest_take, end: None, theorem };
+    let period = Period::new((start, length), 0, cells.len(), largest_take, Theorem::GuySmith);
     (needed <= cells.len() as u64).then_some(period)
 }
 
@@ -125,8 +154,7 @@ fn by_austin<C: Cell>(
                 && all_below(irregular + length, 2 * saltus)
                 && twin_heaps_reach_all_below(rules, cells, 2 * saltus as usize)
         });
-    let (checked_to, theorem) = (cells.len() as u64 - 1, Theorem::Austin);
-    Ok(proved.then_some(Period { start, length, saltus, checked_to, largest_take, end: None, theorem }))
+    Ok(proved.then(|| Period::new((start, length), saltus, cells.len(), largest_take, Theorem::Austin)))
 }
 
 /// Whether every large heap can reach each value below `bound` by leaving two equal heaps and a third.

@@ -95,7 +95,7 @@ pub(super) fn first_with_bit(
 pub(super) fn count_moves(known: Known<'_>, run: Run<'_>, change: u64, budget: &Budget) -> Result<Natural> {
     let growth = Growth::of(known).filter(|growth| *run.last >= growth.sampled_below().into());
     let (head, first, length) = split_at(run, growth.as_ref().map_or(u64::MAX, |growth| growth.start));
-    let mut count = Natural::ZERO;
+    let mut count = count_idle_moves(known, run, change, budget)?;
     for heap in head {
         budget.spend(work_per_operation(&count))?;
         count += options::count_by_walking(known, heap, known.at(heap) ^ change, budget)?;
@@ -107,6 +107,23 @@ pub(super) fn count_moves(known: Known<'_>, run: Run<'_>, change: u64, budget: &
         let heap = growth.start + offset;
         let polynomial = growth.polynomial(known, heap, known.at(heap) ^ change, budget)?;
         count += polynomial.sum(&skipped, &(&skipped + &rounds + u8::from(place < longer)), budget)?;
+    }
+    Ok(count)
+}
+
+/// The part of [`count_moves`] that is due to takes past the table.
+fn count_idle_moves(known: Known<'_>, run: Run<'_>, change: u64, budget: &Budget) -> Result<Natural> {
+    let mut count = Natural::ZERO;
+    let Some(period) = known.period else { return Ok(count) };
+    for take in period.idle_takes.iter().take_while(|take| *take <= run.last) {
+        budget.spend(10 * (period.start + 2 * period.length + work_per_operation(run.last)))?;
+        let rests = Run { first: &(run.first.max(take) - take), last: &(run.last - take) };
+        let (head, first, length) = split_at_period(known, rests);
+        let ((_, take), (_, first)) = (known.fold(take), known.fold(&first));
+        let changes = |&rest: &u64| known.at(rest) ^ known.at(rest + take) == change;
+        let in_cycle = |heaps: u64| (first..first + heaps).filter(changes).count();
+        let (rounds, longer) = length.div_rem(period.length);
+        count += rounds * in_cycle(period.length) + in_cycle(longer) + head.filter(changes).count();
     }
     Ok(count)
 }

@@ -112,7 +112,11 @@ impl Sequence {
     }
 }
 
-impl Known<'_> {
+impl<'a> Known<'a> {
+    pub(super) fn idle_takes(&self) -> &'a [Natural] {
+        self.period.map_or(&[], |period| &period.idle_takes)
+    }
+
     pub(super) fn basis(&self, heap: &Natural) -> Basis {
         match self.period {
             Some(period) if *heap > period.checked_to.into() => Basis::Period,

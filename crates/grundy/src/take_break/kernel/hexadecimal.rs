@@ -16,7 +16,7 @@ use super::{Job, Kernel, mark_splits};
 
 const PURPOSE: &str = "the values of splits";
 const NEAR_VALUES: usize = 64;
-const WORK_PER_LOOK_UP: u64 = 5;
+const WORK_PER_LOOK_UP: u64 = 7;
 
 pub(super) struct Hexadecimal {
     rules: Arc<Rules>,
@@ -56,7 +56,7 @@ impl Hexadecimal {
             let first = &mut self.first_heaps[last][(total - 1) % 2];
             *first = (*first).min(total - 1);
         }
-        job.charge((total / 3 + bound) as u64 + 100, total)?;
+        job.charge((total / 2 + bound) as u64 + 100, total)?;
         self.marks.fill(false);
         let marks = &mut self.marks[..];
         mark_splits(cells, total, 1..total / 2 + 1, marks);
@@ -88,7 +88,10 @@ impl Hexadecimal {
         let near = (1..NEAR_VALUES).flat_map(|change| self.first_heaps[value ^ change]);
         let smallest = 1..=totals.first().map_or(0, |total| total / 3);
         let found = [self.witnesses[value], self.last_witness].into_iter().find(&mut serves);
-        let Some(heap) = found.or_else(|| near.into_iter().find(&mut serves)).or_else(|| smallest.into_iter().find(serves)) else {
+        let Some(heap) = found
+            .or_else(|| near.into_iter().find(&mut serves))
+            .or_else(|| smallest.into_iter().find(serves))
+        else {
             return false;
         };
         (self.witnesses[value], self.last_witness) = (heap, heap);
@@ -98,7 +101,8 @@ impl Hexadecimal {
     /// The value of the next heap, and the work that it took.
     fn mex<C: Cell>(&mut self, cells: &[C]) -> (usize, u64) {
         let heap = cells.len();
-        let totals = |takes: &[usize]| takes.iter().map_while(|&take| heap.checked_sub(take)).collect::<Vec<_>>();
+        let totals =
+            |takes: &[usize]| takes.iter().map_while(|&take| heap.checked_sub(take)).collect::<Vec<_>>();
         let (pairs, triples) = (totals(&self.rules.leaving_two), totals(&self.rules.leaving_three));
         let mut work = 0;
         self.marks.fill(false);
@@ -107,7 +111,7 @@ impl Hexadecimal {
             work += 1;
         }
         let mex = (0..self.marks.len()).find(|&value| {
-            work += 1 + (pairs.len() + triples.len()) as u64;
+            work += 2 + (pairs.len() + triples.len()) as u64;
             !(self.marks[value]
                 || pairs.iter().any(|&total| self.has_pair(total, value))
                 || self.has_triple(cells, &triples, value, &mut work))

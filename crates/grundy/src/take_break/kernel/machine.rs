@@ -1,6 +1,6 @@
 //! What a kernel may use of the machine: its vectors and its cores. Neither changes a value or a charge.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::Mutex;
 use std::thread::{self, Scope, ScopedJoinHandle};
 
 use fearless_simd::{Level, Simd, SimdInt, u8x16};
@@ -41,38 +41,28 @@ impl Machine {
         (self.threads - 1).min((work / WORK_PER_THREAD).isqrt() as usize)
     }
 
-    /// Runs two jobs of about `work` each, side by side if that pays.
-    pub(super) fn join<A, B: Send>(
+    /// Runs `own` on this thread, and `job` for each piece on whichever thread is free. Other threads
+    /// would take over about `work`. The results of the pieces come back in order.
+    pub(super) fn share<A, P, B: Send>(
         self,
         work: u64,
-        first: impl FnOnce() -> A,
-        mut second: impl FnMut() -> B + Send,
-    ) -> (A, B) {
-        let (first, done) = thread::scope(|scope| {
-            let helper = if self.helpers(work) > 0 { start(scope, &mut second) } else { None };
-            (first(), helper.map(finish))
-        });
-        (first, done.unwrap_or_else(second))
-    }
-
-    /// Runs numbered pieces of about `work` in all, each on whichever thread is free.
-    pub(super) fn map<T: Send>(self, pieces: usize, work: u64, piece: impl Fn(usize) -> T + Sync) -> Vec<T> {
-        let next = AtomicUsize::new(0);
+        own: impl FnOnce() -> A,
+        pieces: impl Iterator<Item = P> + Send,
+        job: impl Fn(P) -> B + Sync,
+    ) -> (A, Vec<B>) {
+        let pieces = Mutex::new(pieces.enumerate());
         let take_pieces = || {
-            let numbers = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-            numbers
-                .take_while(|&number| number < pieces)
-                .map(|number| (number, piece(number)))
-                .collect::<Vec<_>>()
+            let taken = std::iter::from_fn(|| pieces.lock().ok()?.next());
+            taken.map(|(number, piece)| (number, job(piece))).collect::<Vec<_>>()
         };
-        let mut results = thread::scope(|scope| {
-            let helpers = (1..pieces).take(self.helpers(work)).map_while(|_| start(scope, take_pieces));
-            let (helpers, mut results) = (helpers.collect::<Vec<_>>(), take_pieces());
+        let (own, mut results) = thread::scope(|scope| {
+            let helpers: Vec<_> = (0..self.helpers(work)).map_while(|_| start(scope, take_pieces)).collect();
+            let (own, mut results) = (own(), take_pieces());
             results.extend(helpers.into_iter().flat_map(finish));
-            results
+            (own, results)
         });
         results.sort_unstable_by_key(|&(number, _)| number);
-        results.into_iter().map(|(_, result)| result).collect()
+        (own, results.into_iter().map(|(_, result)| result).collect())
     }
 }
 

@@ -87,7 +87,7 @@ impl Kernel for Subtraction {
             let end = job.end.min(first + HEAPS_PER_CHARGE);
             let mut lone = self.lone.partition_point(|&take| take < first);
             let windows = self.windows.partition_point(|window| *window.start() < end);
-            job.charge(((end - first) * (15 + 3 * lone / 2 + 10 * windows)) as u64, first)?;
+            job.charge(((end - first) * (15 + 3 * lone / 2 + 20 * windows)) as u64, first)?;
             for heap in first..end {
                 lone += usize::from(self.lone.get(lone).is_some_and(|&take| take < heap));
                 while clearing.next_if(|takes| *takes.end() < heap as u64).is_some() {}

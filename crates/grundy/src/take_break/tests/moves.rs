@@ -104,6 +104,18 @@ fn hexadecimal_moves_match_the_listing() {
 }
 
 #[test]
+fn takes_past_the_table_match_the_listing() {
+    let mut rng = Rng::with_seed(11);
+    for _ in 0..300 {
+        let takes =
+            [rng.usize(1..4), rng.usize(1..9), rng.usize(1..12), rng.usize(256..500), rng.usize(500..700)];
+        let (mut game, digits) = subtraction(&takes.map(|take| (take, take)));
+        let last = rng.usize(300..1000);
+        check_at_random(&mut *game, &Naive::new(&digits, last), &mut rng, 2);
+    }
+}
+
+#[test]
 fn the_formulas_of_one_range_match_the_listing() {
     let mut rng = Rng::with_seed(8);
     for least in 1..=7 {

@@ -98,8 +98,14 @@ fn hexadecimal_proofs_survive_longer_tables() {
 }
 
 #[test]
+fn vast_takes_that_change_no_value_keep_the_period() {
+    let powers: Vec<_> = (0..200).map(|power| (Natural::ONE << power, Natural::ONE << power)).collect();
+    assert_eq!(proved(&mut *super::super::subtraction(&powers).unwrap(), 1000), Some((0, 3, 0)));
+}
+
+#[test]
 fn a_vast_take_leaves_smaller_heaps_to_the_period() {
-    let vast = Natural::from(10u8).pow(30);
+    let vast = Natural::from(30u8).pow(20);
     let mut game =
         super::super::subtraction(&[(1u8.into(), 2u8.into()), (vast.clone(), vast.clone())]).unwrap();
     let budget = Budget::new().with_effort(1e-3);

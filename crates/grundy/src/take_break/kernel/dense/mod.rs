@@ -54,9 +54,8 @@ impl Dense {
                 let (work, marked) = (Self::work(rules, cells), marked_splits(rules, cells));
                 let heaps = (job.end - first).min(first / 64).min((MOST_WORK_PER_BLOCK / work) as usize);
                 let heaps = heaps.clamp(1, LONGEST_BLOCK);
-                machine.map(heaps, heaps as u64 * work, |offset| {
-                    dispatch!(machine.level, simd => Search::begin(simd, mirror, rules, cells, first + offset, marked))
-                })
+                let begin = |heap| dispatch!(machine.level, simd => Search::begin(simd, mirror, rules, cells, heap, marked));
+                machine.share(heaps as u64 * work, || (), first..first + heaps, begin).1
             });
             for mut search in searches {
                 with_cells!(&*values, |cells| search.add_late_moves(rules, cells, first));

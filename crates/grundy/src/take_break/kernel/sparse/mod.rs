@@ -1,6 +1,6 @@
 //! The sparse-space method: time by the number of rare heaps for each heap, rather than by its size.
 //!
-//! One thread predicts a stretch of heaps, on the guess that none is rare, while another confirms
+//! One thread predicts a stretch of heaps, on the guess that none is rare, while any others confirm
 //! the stretch before. A failed confirmation is a new rare heap: it gets its true value, and all after
 //! it is done again. No value leaves this module unconfirmed.
 
@@ -30,6 +30,8 @@ const VALUE_BOUND: usize = 2048;
 const SAMPLE: usize = 1 << 14;
 /// The fewest heaps that are predicted at once.
 const SHORTEST_STRETCH: usize = 256;
+/// The most heaps times values in a stretch, which bounds the memory for confirming it.
+const MOST_BITS: usize = 1 << 25;
 /// A stretch is enough work to repay a thread, but not so much that progress stalls.
 const WORK_PER_STRETCH: RangeInclusive<u64> = 3_000_000..=30_000_000;
 
@@ -38,6 +40,7 @@ pub(super) struct Sparse {
     predictor: Predictor,
     confirmer: Confirmer,
     work_per_heap: u64,
+    longest_stretch: usize,
     /// The table has outgrown the plan that this was made with.
     stale: bool,
 }
@@ -69,8 +72,13 @@ impl Sparse {
             return Ok(None);
         }
         let predictor = Predictor::new(rules, cells, &space, groups, job.budget)?;
-        let confirmer = Confirmer::new(cells, &space, sample, job.budget)?;
-        Ok(Some(Self { space, predictor, confirmer, work_per_heap: 2 * work, stale: false }))
+        let stretch_work =
+            (cells.len() as u64 / 64 * work).clamp(*WORK_PER_STRETCH.start(), *WORK_PER_STRETCH.end());
+        let stretch = ((stretch_work / (2 * work)) as usize).min(cells.len());
+        let longest_stretch =
+            stretch.clamp(SHORTEST_STRETCH, Predictor::MOST_HEAPS.min(MOST_BITS / space.bound));
+        let confirmer = Confirmer::new(cells, &space, sample, longest_stretch, job.budget)?;
+        Ok(Some(Self { space, predictor, confirmer, work_per_heap: 2 * work, longest_stretch, stale: false }))
     }
 
     pub(super) fn is_stale(&self) -> bool {
@@ -107,22 +115,23 @@ impl Sparse {
         let (machine, doubtful) = (Machine::of(job.budget), *confirmed..cells.len());
         // The longer no heap has been rare, the further it is worth running ahead.
         let calm = cells.len() - self.space.rare.last().unwrap_or(&0);
-        let work = cells.len() as u64 / 128 * self.work_per_heap;
-        let work = work.clamp(*WORK_PER_STRETCH.start(), *WORK_PER_STRETCH.end());
-        let stretch = (calm / 4).min((work / self.work_per_heap) as usize);
-        let stretch = stretch.clamp(SHORTEST_STRETCH, Predictor::MOST_HEAPS);
+        let stretch = (calm / 4).clamp(SHORTEST_STRETCH, self.longest_stretch);
         let waits = stretch == SHORTEST_STRETCH && !doubtful.is_empty();
         let end = if waits { cells.len() } else { job.end.min(cells.len() + stretch) };
         self.predictor.prepare(cells, end, job.budget)?;
 
-        let (predictor, confirmer, table) = (&mut self.predictor, &mut self.confirmer, &cells[..]);
-        let (prediction, verdict) = machine.join(
-            doubtful.len().min(end - cells.len()) as u64 * self.work_per_heap / 2,
+        let (predictor, table) = (&mut self.predictor, &cells[..]);
+        let (evidence, claims) = self.confirmer.claims(machine.level, table, doubtful.start, job.budget)?;
+        let (prediction, verdicts) = machine.share(
+            // A short stretch costs about as much to confirm as a whole row.
+            doubtful.len().next_multiple_of(planes::ROW) as u64 * self.work_per_heap / 2,
             || predictor.predict(machine.level, table, end),
-            || confirmer.confirm(machine.level, rules, table, doubtful.start),
+            claims,
+            |claim| evidence.check(machine.level, rules, table, claim),
         );
+        let work = prediction.work + verdicts.iter().map(|verdict| verdict.work).sum::<u64>();
 
-        if let Some((heap, value)) = verdict.rare {
+        if let Some((heap, value)) = verdicts.iter().filter_map(|verdict| verdict.lacking).min() {
             cells[heap] = value as u16;
             cells.truncate(heap + 1);
             *confirmed = heap + 1;
@@ -137,7 +146,7 @@ impl Sparse {
             *confirmed = cells.len();
             cells.extend_from_slice(&prediction.values, job.budget)?;
         }
-        job.charge(prediction.work + verdict.work, *confirmed)
+        job.charge(work, *confirmed)
     }
 }
 

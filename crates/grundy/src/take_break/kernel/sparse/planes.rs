@@ -47,9 +47,9 @@ impl Planes {
         Shifted { plane: (value * self.stride()) as u32, bytes: distance.div_ceil(8) as u32 }
     }
 
-    /// Writes the row that starts at heap `first`, as far as the table has it. Returns its largest value.
+    /// Writes the row that starts at heap `first`, as far as the table has it.
     #[inline(always)]
-    pub(super) fn write(&mut self, cells: &[u16], first: usize) -> usize {
+    pub(super) fn write(&mut self, cells: &[u16], first: usize) {
         let row = &cells[first..cells.len().min(first + ROW)];
         let top = usize::from(row.iter().fold(0, |top, &value| top.max(value)));
         self.top = self.top.max(top);
@@ -73,7 +73,6 @@ impl Planes {
                 plane.copy_within(..ROW_BYTES, self.ring_bytes);
             }
         }
-        top
     }
 
     /// The heaps of the row at `first` that have this value.

@@ -11,7 +11,7 @@ use super::planes::{Planes, Shifted};
 
 /// The most witnesses in a batch, and the most batches for one value.
 const BATCH: usize = 8;
-pub(super) const MOST_BATCHES: usize = 128;
+pub(super) const MOST_BATCHES: usize = 256;
 
 /// Witnesses below this read parts of the planes that stay in the cache, and so come first.
 const CACHED_HEAPS: usize = 1 << 15;
@@ -105,14 +105,18 @@ impl Candidates {
         }
         let mut queue: BinaryHeap<_> =
             self.rarities.iter().map(|&(rarity, other)| (Reverse(rarity), other, 0)).collect();
-        while let Some((Reverse(rarity), other, used)) =
-            queue.pop().filter(|_| list.batches.len() + 8 < MOST_BATCHES)
+        // Enough to serve nearly every heap, by the odds, and then as many again.
+        let mut expected_hits = 0.0;
+        while expected_hits < 16.0
+            && list.batches.len() + 8 < MOST_BATCHES
+            && let Some((Reverse(rarity), other, used)) = queue.pop()
         {
             let heaps = &self.heaps_of[usize::from(other) ^ value];
             for (index, &heap) in heaps.iter().enumerate().skip(used).take(4) {
                 let distance = usize::from(heap) + takes[index % takes.len()];
                 if distance <= self.reach {
                     list.add(planes, (other.into(), distance), usize::MAX, false);
+                    expected_hits += 1.0 / f64::from(rarity);
                 }
             }
             if used + 4 < heaps.len() {
