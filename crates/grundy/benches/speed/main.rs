@@ -4,6 +4,7 @@ mod games;
 mod hanoi;
 mod laws;
 mod rules;
+mod take_break;
 
 fn main() {
     divan::main();

@@ -199,7 +199,7 @@ impl Polynomial {
     /// The sum of its values from `first` up to, but without, `end`.
     pub(super) fn sum(&self, first: &Natural, end: &Natural, budget: &Budget) -> Result<Natural> {
         let work = work_per_operation(end);
-        budget.spend(10 * work * work.isqrt())?;
+        budget.spend((work * work.isqrt()).max(500))?;
         let sum_below = |end: &Natural| {
             let (mut binomial, mut sum) = (IBig::ONE, IBig::ZERO);
             for (k, difference) in self.differences.iter().enumerate() {

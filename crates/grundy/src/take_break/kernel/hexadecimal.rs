@@ -14,7 +14,7 @@ use super::super::rules::Rules;
 use super::super::values::{Cell, Values, with_cells};
 use super::{Job, Kernel, mark_splits};
 
-const PURPOSE: &str = "the values of splits";
+const PURPOSE: &str = "the record of splits";
 const NEAR_VALUES: usize = 64;
 const WORK_PER_LOOK_UP: u64 = 7;
 

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 
 use super::super::rules::Rules;
 use super::super::values::Values;
@@ -21,26 +21,28 @@ pub(super) struct Octal {
 }
 
 enum Method {
-    Dense(Dense),
+    Dense(Box<Dense>),
     Sparse(Box<Sparse>),
 }
 
 impl Octal {
     pub(super) fn new(rules: Arc<Rules>) -> Self {
-        Self { rules, method: Method::Dense(Dense::new()), next_review: FIRST_REVIEW }
+        Self { rules, method: Method::Dense(Dense::new().into()), next_review: FIRST_REVIEW }
     }
 
     fn review(&mut self, values: &Values, job: Job<'_>) -> Result<()> {
-        let earlier = std::mem::replace(&mut self.method, Method::Dense(Dense::new()));
+        let earlier = std::mem::replace(&mut self.method, Method::Dense(Dense::new().into()));
         let space = match earlier {
             Method::Sparse(sparse) => sparse.into_lasting_space(),
             Method::Dense(_) => None,
         };
-        if let Values::Narrow(cells) = values
-            && let Some(sparse) =
-                Sparse::new(&self.rules, cells, space, Dense::work(&self.rules, cells), job)?
-        {
-            self.method = Method::Sparse(Box::new(sparse));
+        if let Values::Narrow(cells) = values {
+            match Sparse::new(&self.rules, cells, space, Dense::work(&self.rules, cells), job) {
+                Ok(Some(sparse)) => self.method = Method::Sparse(Box::new(sparse)),
+                // Under a tight cap a short table may still fit with the dense method.
+                Err(error) if error.kind() != ErrorKind::OutOfMemory => return Err(error),
+                _ => {}
+            }
         }
         let settled = matches!(self.method, Method::Sparse(_));
         self.next_review = values.len() + values.len() / if settled { 1 } else { 4 };

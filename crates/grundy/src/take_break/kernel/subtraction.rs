@@ -14,7 +14,7 @@ use super::{Job, Kernel};
 /// Shorter ranges are cheaper to read in full than to slide.
 const SHORTEST_WINDOW: u64 = 8;
 const HEAPS_PER_CHARGE: usize = 64;
-const PURPOSE: &str = "the values that a move can reach";
+const PURPOSE: &str = "the record of reachable values";
 
 pub(super) struct Subtraction {
     rules: Arc<Rules>,

@@ -82,7 +82,7 @@ impl Equation {
         let mut ways = BTreeMap::from([(first, Natural::ONE)]);
         for bit in 0..bits {
             for (carry, count) in std::mem::take(&mut ways) {
-                budget.spend(2 * work_per_operation(&count) << self.terms)?;
+                budget.spend(work_per_operation(&count) << (self.terms + 1))?;
                 self.steps(carry, bit, bounds, change)
                     .for_each(|(_, next)| *ways.entry(next).or_default() += &count);
             }

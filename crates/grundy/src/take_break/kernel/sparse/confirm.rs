@@ -68,14 +68,14 @@ impl Confirmer {
     ) -> Result<Self> {
         let (bound, reach) = (space.bound, (cells.len() / 3).min(LONGEST_WITNESS));
         budget.spend(10 * (reach + sample.len()) as u64)?;
-        let _memory =
-            budget.reserve((bound * MOST_BATCHES * size_of::<Batch>()) as u64 / 4, "the witnesses")?;
+        let _memory = budget
+            .reserve((bound * MOST_BATCHES * size_of::<Batch>()) as u64 / 4, "the sparse-space method")?;
         let mut planes = Planes::new(bound, reach + longest + ROW, budget)?;
         for row in (cells.len() - reach).saturating_sub(ROW) / ROW..cells.len() / ROW {
             planes.write(cells, row * ROW);
         }
         let (candidates, above) =
-            (Candidates::new(cells, sample, bound, reach), Metered::new("the heaps to confirm"));
+            (Candidates::new(cells, sample, bound, reach), Metered::new("the sparse-space method"));
         let evidence = Evidence { mask: space.mask, planes, candidates, first: 0, rows: 0, above };
         Ok(Self { evidence, witnesses: vec![None; bound], _memory })
     }

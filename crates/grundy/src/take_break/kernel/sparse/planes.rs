@@ -34,7 +34,7 @@ impl Planes {
     /// Planes for the values below `bound` that go `reach` heaps back from the latest row.
     pub(super) fn new(bound: usize, reach: usize, budget: &Budget) -> Result<Self> {
         let ring_bytes = (reach + ROW).next_power_of_two() / 8;
-        let bytes = Metered::zeroed(bound * (ring_bytes + ROW_BYTES), "the heaps of each value", budget)?;
+        let bytes = Metered::zeroed(bound * (ring_bytes + ROW_BYTES), "the sparse-space method", budget)?;
         Ok(Self { bytes, ring_bytes, top: 0 })
     }
 
@@ -78,7 +78,7 @@ impl Planes {
     /// The heaps of the row at `first` that have this value.
     #[inline(always)]
     pub(super) fn row<S: Simd>(&self, simd: S, value: usize, first: usize) -> RowBits<S> {
-        load(simd, &self.bytes[value * self.stride() + (first / 8 & (self.ring_bytes - 1))..])
+        load(simd, &self.bytes[value * self.stride() + ((first / 8) & (self.ring_bytes - 1))..])
     }
 
     /// The union of some shifted planes on the row at `first`. Their distances are all `residue`

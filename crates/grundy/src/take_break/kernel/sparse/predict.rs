@@ -28,7 +28,7 @@ const GROUP: usize = 16;
 /// Longer taps read the table itself, so that the strip stays small.
 const LONGEST_TAP: usize = if cfg!(test) { 1 << 13 } else { 1 << 20 };
 
-const PURPOSE: &str = "the options through rare heaps";
+const PURPOSE: &str = "the sparse-space method";
 
 /// A tap as the pass for one word of ranks needs it.
 #[derive(Clone, Copy)]
