@@ -43,8 +43,8 @@ impl Theory for TakeBreak {
 
     fn worth(&mut self, state: &State, budget: &Budget) -> Result<Worth> {
         let heap = state.size();
-        budget.spend(work_per_operation(heap))?;
         let known = self.0.reach(heap, budget)?;
+        budget.spend(work_per_operation(heap))?;
         Ok(Worth::of(known.value(heap), known.basis(heap)))
     }
 

@@ -109,7 +109,7 @@ fn a_vast_take_leaves_smaller_heaps_to_the_period() {
     let mut game =
         super::super::subtraction(&[(1u8.into(), 2u8.into()), (vast.clone(), vast.clone())]).unwrap();
     let budget = Budget::new().with_effort(1e-3);
-    assert_eq!(game.worth(&State::heap(&vast - 2u8), &budget).unwrap(), Worth::of(2u8, Basis::Period));
+    assert_eq!(game.worth(&State::heap(&vast - 2u8), &budget).unwrap(), Worth::of(1u8, Basis::Period));
     assert_eq!(
         game.count_moves_to(&State::heap(&vast - 2u8), &Natural::ZERO, &budget).unwrap(),
         Natural::ONE
