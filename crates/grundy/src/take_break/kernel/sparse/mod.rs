@@ -5,6 +5,7 @@
 //! it is done again. No value leaves this module unconfirmed.
 
 mod confirm;
+mod pass;
 mod planes;
 mod predict;
 mod space;
@@ -63,7 +64,7 @@ impl Sparse {
         let sample = &cells[cells.len() - SAMPLE.min(cells.len() / 2)..];
         let shrinks = rules.leaving_one.below(u64::MAX).flatten().count();
         let taps = space.rare.len() * rules.leaving_two.len() + shrinks;
-        let (groups, work) = predict::plan(taps, sample.iter().map(|&value| space.mask.rank(value.into())));
+        let (groups, work) = pass::plan(taps, sample.iter().map(|&value| space.mask.rank(value.into())));
         // Confirming costs about as much again, and each new rare heap wastes a row or two.
         let lately = cells.len() / 8;
         let new_rare = space.rare.iter().rev().take_while(|&&heap| heap >= cells.len() - lately).count();
