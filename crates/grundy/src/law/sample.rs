@@ -75,11 +75,14 @@ impl Sample {
         Ok(Self { subject: self.subject, ..view })
     }
 
-    /// The states in which only `field` is not zero, as far as any strip has them.
-    pub(super) fn axis(&self, field: usize, budget: &Budget) -> Result<Self> {
-        let longest =
-            self.strips.iter().fold(self, |a, b| if b.sides[field] > a.sides[field] { b } else { a });
-        longest.view(&[longest.sides[field]], budget, |state, source| source[field] = state[0])
+    /// The heaps along `field`, with every other field at `others`, as far as any strip has them.
+    pub(super) fn along(&self, field: usize, others: usize, budget: &Budget) -> Result<Self> {
+        let strips = self.strips.iter().filter(|strip| strip.sides.iter().all(|&side| others < side));
+        let longest = strips.fold(self, |a, b| if b.sides[field] > a.sides[field] { b } else { a });
+        longest.view(&[longest.sides[field]], budget, |state, source| {
+            source.fill(others as i128);
+            source[field] = state[0];
+        })
     }
 
     pub(crate) fn subject(&self) -> Subject {

@@ -23,7 +23,7 @@ pub(super) fn fit(sample: &Sample, budget: &Budget) -> Result<Option<Formula>> {
     };
     let mut value = Expr::Number(0);
     for field in 0..fields {
-        let Some(part) = formula_of(&sample.axis(field, budget)?, budget)? else { return Ok(None) };
+        let Some(part) = formula_of(&sample.along(field, 0, budget)?, budget)? else { return Ok(None) };
         value = value.with(operator, part.applied(&[Expr::Field(field)]));
     }
     sample.confirm(Formula::new(fields, [Case::new([], value)]), 0, budget)

@@ -28,10 +28,10 @@ pub(super) fn fit_diagonal(sample: &Sample, budget: &Budget) -> Result<Option<Fo
 }
 
 /// Along one field, g(x + period) = g(x) + saltus for x >= start, where `period` divides `start`.
-struct Fold {
-    start: usize,
-    period: usize,
-    saltus: i64,
+pub(super) struct Fold {
+    pub(super) start: usize,
+    pub(super) period: usize,
+    pub(super) saltus: i64,
 }
 
 /// The value at `coordinates`, from the corner of the table that its periods repeat.
@@ -54,7 +54,7 @@ fn folded(sample: &Sample, coordinates: &[Expr], budget: &Budget) -> Result<Opti
     Ok(Some(rise + index.index_into(states(&corner).map(|state| sample.at(&state)).collect())))
 }
 
-fn fold(sample: &Sample, field: usize, budget: &Budget) -> Result<Option<Fold>> {
+pub(super) fn fold(sample: &Sample, field: usize, budget: &Budget) -> Result<Option<Fold>> {
     let (cells, side) = (sample.cells(), sample.sides()[field]);
     let stride: usize = sample.sides()[field + 1..].iter().product();
     let most = sample.fit_side();

@@ -31,7 +31,7 @@ pub(crate) const MOST_FIELDS: usize = 4;
 type Fitter = fn(&Sample, &Budget) -> Result<Option<Formula>>;
 
 /// Each kind's name, how many fields it takes, and how it is fitted. Periods are tried before all.
-const KINDS: [(&str, RangeInclusive<usize>, Fitter); 11] = [
+const KINDS: [(&str, RangeInclusive<usize>, Fitter); 12] = [
     ("digits", 1..=1, recurrence::fit),
     ("digits", 1..=1, recurrence::fit_fractal),
     ("digits", 1..=1, digits::fit),
@@ -43,6 +43,7 @@ const KINDS: [(&str, RangeInclusive<usize>, Fitter); 11] = [
     ("beatty", 2..=2, beatty::fit),
     ("zeckendorf", 1..=2, zeckendorf::fit),
     ("grid-period", 2..=2, grid::fit_diagonal),
+    ("slices", 2..=2, slices::fit_periodic),
 ];
 
 /// An automaton is slow to test and says little to a reader, so it comes only after all others fail.

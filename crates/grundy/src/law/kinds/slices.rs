@@ -1,10 +1,36 @@
 //! Tuples with some small fields: one law in the other fields for each value of those.
 
+use super::grid::{Fold, fold};
 use super::{Fit, formula_of};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::law::formula::{Case, Expr, Formula, Relation, UNDEFINED};
 use crate::law::sample::{Sample, states};
+
+/// Pairs in which one field soon repeats, as a flag or a parity does, so that a few slices are all.
+pub(super) fn fit_periodic(sample: &Sample, budget: &Budget) -> Result<Option<Formula>> {
+    const MOST_SLICES: usize = 16;
+    for (small, free) in [(1, 0), (0, 1)] {
+        let few = |fold: &Fold| fold.saltus == 0 && fold.start + fold.period <= MOST_SLICES;
+        let Some(Fold { start, period, .. }) = fold(sample, small, budget)?.filter(few) else { continue };
+        let mut cases = Vec::new();
+        for place in 0..start + period {
+            let Some(part) = formula_of(&sample.along(free, place, budget)?, budget)? else {
+                return Ok(None);
+            };
+            let here = match place.checked_sub(start) {
+                None => Some(Expr::Field(small).is(Relation::Equal, place as i128)),
+                Some(residue) if residue + 1 == period => None,
+                Some(residue) => {
+                    Some((Expr::Field(small) % period as i128).is(Relation::Equal, residue as i128))
+                }
+            };
+            cases.push(Case::new(Vec::from_iter(here), part.applied(&[Expr::Field(free)])));
+        }
+        return sample.confirm(Formula::new(2, cases), 0, budget);
+    }
+    Ok(None)
+}
 
 /// `origin` holds `None` for each field that may grow, and for each small field its value at the
 /// start of `sample`. The law covers the slices before the first that has none.

@@ -26,7 +26,7 @@ pub(super) fn passes(lens: Lens<'_>, moves: &dyn Moves, window: &Window, sample:
     // Where the rule fails at an edge of the table, it is no game along the rest of that edge.
     let is_game = |state: &Vec<i128>| !window.is_whole() || sample.nearest(state) != UNDEFINED;
     let stop_at = lens.budget.left().saturating_sub(work);
-    for state in probes(window, landmarks).into_iter().filter(is_game) {
+    for state in probes(window, landmarks, moves.horizon()).into_iter().filter(is_game) {
         lens.budget.spend(100)?;
         match probe(lens, moves, &state, WORK_PER_PROBE)? {
             Finding::Broken => return Ok(false),
@@ -48,14 +48,18 @@ pub(super) fn passes(lens: Lens<'_>, moves: &dyn Moves, window: &Window, sample:
 }
 
 /// In an order that is the same every time, and mixed so that any beginning of it is a fair sample.
-fn probes(window: &Window, mut landmarks: Vec<i128>) -> Vec<Vec<i128>> {
+fn probes(window: &Window, mut landmarks: Vec<i128>, horizon: u128) -> Vec<Vec<i128>> {
     const MOST_LANDMARKS: usize = 60;
     let mut random = Rng::with_seed(1);
     landmarks.retain(|&mark| mark < LARGEST);
     random.shuffle(&mut landmarks);
     landmarks.truncate(MOST_LANDMARKS);
     let from_parameters = window.pinned().flat_map(|k| [k * k, k * k * k, 1 << k.min(62)]);
-    let marks = landmarks.into_iter().chain(from_parameters).chain(round_numbers());
+    // Where two rare conditions meet: squares that the rule's moduli divide. The horizon is one past
+    // their lcm, unless some other constant is larger.
+    let modulus = horizon.saturating_sub(1).clamp(1, 1 << 24) as i128;
+    let squares = (8..24).map(|times| (modulus * times).pow(2));
+    let marks = landmarks.into_iter().chain(from_parameters).chain(squares).chain(round_numbers());
     let mut numbers: Vec<i128> = marks.flat_map(|mark| [mark - 1, mark, mark + 1]).collect();
     numbers.extend(
         (8..63).flat_map(|bits| [0, 1].map(|_| random.i128(1 << bits..2 << bits))).collect::<Vec<_>>(),

@@ -6,13 +6,14 @@
 use super::options::{Options, state_of, within};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::theory::{Moves, stopped};
+use crate::theory::{Line, Moves, stopped};
 
 const STEPS: usize = 9;
 const WORK_PER_SURVEY: u64 = 1_000_000;
 
 /// What the quickest method spends on a state, before its moves.
 const LEAST_WORK_PER_STATE: f64 = 10.0;
+const LEAST_WORK_PER_LINE: f64 = 30.0;
 
 /// No method takes a move in less than this share of the work of listing it, with a margin for the
 /// smaller states having fewer moves.
@@ -28,7 +29,8 @@ pub(super) fn least_work(moves: &dyn Moves, state: &[i128], budget: &Budget) -> 
         // Fields that move one at a time reach every combination.
         combinations *= if state.len() > 1 { chain(moves, state, field, true, budget)? } else { 1.0 };
     }
-    let mut each = options.lines.len() as f64 / 4.0;
+    let least = |line: &Line| if line.count > 1 { LEAST_WORK_PER_LINE } else { 0.25 };
+    let mut each: f64 = options.lines.iter().map(least).sum();
     if !options.complete {
         let before = budget.left();
         within(WORK_ON_LISTING, budget, || stopped(moves.each(&state_of(state), budget, &mut |_| Ok(()))))?;

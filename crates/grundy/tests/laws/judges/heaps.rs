@@ -22,7 +22,7 @@ fn half(n: u64) -> u64 {
     if n.is_multiple_of(2) { n / 2 } else { half(n / 2) }
 }
 
-fn legendre(n: u64) -> u64 {
+pub(super) fn legendre(n: u64) -> u64 {
     match n {
         0..5 => [0, 1, 0, 1, 2][n as usize],
         _ if n % 2 == 1 => 0,

@@ -55,6 +55,17 @@ pub(super) const PROBLEMS: &[Problem] = &[
         ..PLAIN
     },
     Problem {
+        name: "take one, or turn 2x into k heaps of x",
+        rule: "(n, k) -> (n - 1, k); (n, k) -> [(n/2, k)] * (k % 2) if n > 0 and n % 2 == 0",
+        limits: &[E9, E9],
+        known: Values(|s| match s[0] {
+            n if s[1] % 2 == 1 => super::heaps::legendre(n),
+            n @ 0..3 => n,
+            n => 1 - n % 2,
+        }),
+        ..PLAIN
+    },
+    Problem {
         name: "take 1 to m",
         rule: "(n, m) -> (n - j, m) for j in 1..m",
         limits: &[E18, E9],
