@@ -166,8 +166,8 @@ impl Finder<'_> {
         const LOOKED_AT: f64 = 4096.0;
         let farthest = self.search.farthest();
         let extent = farthest.as_ref().map_or(String::new(), |last| format!(" in the values up to {last}"));
-        let mut error =
-            self.search.with_obstacle(Error::new(ErrorKind::Unsolved, format!("no law found{extent}")));
+        let kind = if to.is_some() { ErrorKind::Unsolved } else { ErrorKind::OutOfWork };
+        let mut error = self.search.with_obstacle(Error::new(kind, format!("no law found{extent}")));
         let fields = if let Shape::Tuple(fields) = self.theory.shape() { fields } else { 1 };
         let last = to.unwrap_or(u64::MAX).min(LOOKED_AT.powf(1.0 / fields as f64) as u64);
         let budget = self.budget;

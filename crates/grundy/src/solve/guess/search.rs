@@ -12,6 +12,9 @@ use crate::law::{Law, Sample};
 use crate::position::State;
 use crate::theory::{Moves, Theory};
 
+/// What the kinds of law and their trials may take for one table, if the table took less.
+const WORK_ON_FITS: u64 = 1_400_000_000;
+
 /// How hard one attempt tries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(in crate::solve) struct Stage {
@@ -51,6 +54,8 @@ pub(in crate::solve) struct Search {
     misere: bool,
     /// The tables that have been searched, by their last states.
     tried: Vec<(Window, Wanted, Vec<i128>)>,
+    /// The stages that have had their full work, so that a later question does not repeat them.
+    spent: Vec<(Window, Wanted, u32)>,
     /// The largest constant that a table did not get past.
     unpassed: Option<u128>,
 }
@@ -104,6 +109,11 @@ impl Search {
         wanted: Wanted,
         budget: &Budget,
     ) -> Result<Option<Law>> {
+        let attempt = (window.clone(), wanted, stage.most_bits);
+        if self.spent.contains(&attempt) {
+            return Ok(None);
+        }
+        self.spent.extend((budget.left() > stage.work_on_table + WORK_ON_FITS).then_some(attempt));
         let free = window.free_fields() as u32;
         let most_bits = stage.most_bits - if window.is_whole() { 0 } else { 4 };
         let side = |bits: u32| 2f64.powf(f64::from(bits) / f64::from(free)).round() as usize;
@@ -121,7 +131,7 @@ impl Search {
             return Ok(None);
         }
         window.add_strips(&mut sample, stage.work_on_table / 2, theory, budget);
-        let work = stage.work_on_table.max(Stage::PATIENT.work_on_table * 2);
+        let work = stage.work_on_table.max(WORK_ON_FITS);
         Ok(within(work, budget, || self.fit(sample, &*theory.moves(), window, wanted, budget))?.flatten())
     }
 
