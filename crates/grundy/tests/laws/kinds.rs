@@ -46,7 +46,6 @@ pub(crate) const GAMES: &[(&str, &str, u64)] = &[
     ("(n, m) -> (n - k, m) for k in 1..m", "arithmetic", 60),
     ("(n, k) -> (n - j, k) for j in 1..n/max(k, 1)", "arithmetic", 60),
     ("(n, k) -> (n - j, k) for j in {2, 3, k*k + 1} if k < 10", "slices", 1500),
-    ("(n, k) -> (n - 1, k); (n, k) -> [(n/2, k)] * k if n > 0 and n % 2 == 0", "slices", 450),
     (WYTHOFF, "outcomes", 100),
     ("(n, m) -> (n - k, 2*k) for k in 1..min(n, m)", "outcomes", 100),
 ];

@@ -80,7 +80,7 @@ pub(crate) fn simplest(
     accept: &mut dyn FnMut(&Fit) -> Result<bool>,
 ) -> Result<Option<Fit>> {
     /// A formula this small is offered at once, since no later kind would do much better.
-    const PLAIN: usize = 14;
+    const PLAIN: usize = 12;
     let subject = sample.subject();
     if let Some(fit) = period(sample, budget)?
         && accept(&fit)?
