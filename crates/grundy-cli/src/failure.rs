@@ -37,12 +37,12 @@ impl From<io::Error> for Failure {
 
 impl Failure {
     /// Prints what there is to say, and gives the exit status.
-    pub(crate) fn report(&self) -> ExitCode {
+    pub(crate) fn report(&self, effort: f64) -> ExitCode {
         match self {
             Self::ClosedPipe => ExitCode::SUCCESS,
             Self::Fault => ExitCode::from(1),
             Self::Error(error) => {
-                show(error);
+                show(error, effort);
                 ExitCode::from(if error.kind() == ErrorKind::Invalid { 2 } else { 3 })
             }
         }
@@ -50,17 +50,21 @@ impl Failure {
 }
 
 /// Prints an error on stderr, with a caret under its place.
-pub(crate) fn show(error: &Error) {
+fn show(error: &Error, effort: f64) {
     let level = match error.kind() {
         ErrorKind::Invalid => Level::ERROR,
         _ => Level::WARNING.with_name("unknown"),
     };
     let mut group = Group::with_title(level.primary_title(error.to_string()));
     if let Some((text, span)) = error.place() {
-        group = group.element(Snippet::source(text).annotation(AnnotationKind::Primary.span(span)));
+        let first_line = error.line().map_or(1, |line| line as usize);
+        group = group.element(
+            Snippet::source(text).line_start(first_line).annotation(AnnotationKind::Primary.span(span)),
+        );
     }
+    let more_effort = format!("--effort {} allows ten times the work", (10.0 * effort) as f32);
     let flag = match error.kind() {
-        ErrorKind::OutOfWork => Some("--effort 10 allows ten times the work"),
+        ErrorKind::OutOfWork => Some(more_effort.as_str()),
         ErrorKind::OutOfMemory => Some("--max-memory SIZE raises the cap, as in --max-memory 16G"),
         ErrorKind::Unproved => Some("--guess answers from this pattern, and labels the answer a guess"),
         _ => None,

@@ -40,16 +40,23 @@ impl GameArgs {
     }
 
     /// Reads the POSITION arguments.
-    pub(crate) fn position(&self, solver: &Solver, arguments: &[String]) -> Result<Position> {
+    pub(crate) fn position(
+        &self,
+        solver: &Solver,
+        arguments: &[String],
+        limits: &Limits,
+    ) -> Result<Position> {
         let text = arguments.join(" ");
         if text.trim().is_empty() {
             return Err(Error::invalid("the position is blank").with_help("write [] for no components"));
         }
         // A shell turns an unquoted `--set banned={3,7}` into `--set banned=3 banned=7`.
-        solver.game().position(&text).map_err(|error| match text.contains('=') && !self.set.is_empty() {
-            true => error.with_help("quote a set from the shell: --set 'banned={3,7}'"),
-            false => error,
-        })
+        solver.game().reader(text.as_bytes()).with_max_memory(limits.max_memory).into_position().map_err(
+            |error| match text.contains('=') && !self.set.is_empty() {
+                true => error.with_help("quote a set from the shell: --set 'banned={3,7}'"),
+                false => error,
+            },
+        )
     }
 
     fn load(&self, budget: &Budget) -> Result<Game> {

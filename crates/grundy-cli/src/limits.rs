@@ -11,11 +11,11 @@ use grundy::{Budget, Vectors};
 pub(crate) struct Limits {
     /// Multiply the default work, which lasts about ten seconds
     #[arg(long, global = true, value_name = "X", default_value = "1", value_parser = effort)]
-    effort: f64,
+    pub(crate) effort: f64,
 
     /// Cap the memory of tables and searches, as in 512M or 8G
     #[arg(long, global = true, value_name = "SIZE", default_value = "4G", value_parser = size)]
-    max_memory: u64,
+    pub(crate) max_memory: u64,
 
     /// Use at most this many threads; results are the same [default: every core]
     #[arg(long, global = true, value_name = "N")]

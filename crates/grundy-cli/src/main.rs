@@ -62,5 +62,5 @@ fn main() -> ExitCode {
         Command::Hanoi(command) => command.run(&limits),
     };
     progress::clear();
-    result.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+    result.map_or_else(|failure| failure.report(limits.effort), |()| ExitCode::SUCCESS)
 }

@@ -28,6 +28,11 @@ pub enum ErrorKind {
 /// let error = grundy::parse_number("12x").unwrap_err();
 /// assert_eq!(error.kind(), grundy::ErrorKind::Invalid);
 /// assert_eq!(error.place(), Some(("12x", 2..3)));
+/// assert!(error.help().is_some());
+///
+/// let own = grundy::Error::invalid("too deep").at("((1))", 1..2).on_line(7).within("a.txt");
+/// let own = own.with_note("one level is allowed").with_help("write (1)");
+/// assert_eq!((own.to_string().as_str(), own.line(), own.notes().count()), ("a.txt: too deep", Some(7), 1));
 /// ```
 #[derive(Clone, thiserror::Error)]
 #[error("{}", .0.message)]
@@ -38,6 +43,7 @@ struct Details {
     kind: ErrorKind,
     message: String,
     place: Option<(String, Range<usize>)>,
+    line: Option<u64>,
     help: Option<String>,
     notes: Vec<String>,
 }
@@ -47,7 +53,7 @@ impl Error {
     #[cold]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self(Box::new(Details { kind, message, place: None, help: None, notes: Vec::new() }))
+        Self(Box::new(Details { kind, message, place: None, line: None, help: None, notes: Vec::new() }))
     }
 
     /// An error of kind [`ErrorKind::Invalid`].
@@ -62,6 +68,13 @@ impl Error {
         let start = text.floor_char_boundary(span.start);
         let end = text.ceil_char_boundary(span.end).max(start);
         self.0.place = Some((text.to_owned(), start..end));
+        self
+    }
+
+    /// Says that the text pointed at is an excerpt from this line of a longer input.
+    #[must_use]
+    pub fn on_line(mut self, line: u64) -> Self {
+        self.0.line = Some(line);
         self
     }
 
@@ -94,6 +107,11 @@ impl Error {
     /// The text at fault, and the bytes of it to point at.
     pub fn place(&self) -> Option<(&str, Range<usize>)> {
         self.0.place.as_ref().map(|(text, span)| (text.as_str(), span.clone()))
+    }
+
+    /// The line that the text at fault comes from, if it is an excerpt.
+    pub fn line(&self) -> Option<u64> {
+        self.0.line
     }
 
     /// The suggested fix.

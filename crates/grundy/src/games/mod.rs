@@ -100,8 +100,7 @@ impl Game {
 
     /// Reads a position of this game: `3 5 7`, `[3, 5, 7]`, `2..10^16`, `(3,5) (4,7)`.
     pub fn position(&self, text: &str) -> Result<Position> {
-        let mut reader = self.reader(text.as_bytes());
-        std::iter::from_fn(|| reader.next_part().transpose()).collect()
+        self.reader(text.as_bytes()).into_position()
     }
 
     /// A reader of positions that are too long to hold as text.

@@ -10,12 +10,14 @@
 use std::io::BufRead;
 
 use super::lexer::{Lexer, Token};
-use super::{Part, Shape, State};
-use crate::error::{Error, Result, quoted};
+use super::{Part, Position, Shape, State};
+use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::number::{Natural, parse_number};
 
 /// The most numbers in one tuple or row, which is held whole.
 const MOST_FIELDS: usize = 10_000_000;
+/// A number is held in the position, in both sides of a move, and as text.
+const BYTES_PER_FIELD: u64 = 160;
 
 /// The state that a lone number stands for, in a game on tuples that has one.
 pub(crate) type Opening = fn(Natural) -> State;
@@ -24,7 +26,7 @@ pub(crate) type Opening = fn(Natural) -> State;
 ///
 /// ```
 /// let game: grundy::Game = "nim".parse()?;
-/// let mut reader = game.reader("3 5..9".as_bytes());
+/// let mut reader = game.reader("3 5..9".as_bytes()).with_max_memory(1 << 20);
 /// assert_eq!(reader.next_part()?.unwrap().to_string(), "3");
 /// assert_eq!(reader.next_part()?.unwrap().to_string(), "5..9");
 /// assert_eq!((reader.next_part()?, reader.line()), (None, 1));
@@ -43,6 +45,7 @@ pub struct PositionReader<R> {
     lexer: Lexer<R>,
     shape: Shape,
     opening: Option<Opening>,
+    max_memory: u64,
     /// A token that was read to see whether a number stands alone.
     put_back: Option<Token>,
     /// Whether the last part was a tuple of bare numbers.
@@ -54,11 +57,22 @@ impl<R: BufRead> PositionReader<R> {
     /// game's own shorthands.
     pub fn new(input: R, shape: Shape) -> Self {
         let lexer = Lexer::new(input, shape == Shape::Vertex);
-        Self { lexer, shape, opening: None, put_back: None, after_bare_tuple: false }
+        Self { lexer, shape, opening: None, max_memory: u64::MAX, put_back: None, after_bare_tuple: false }
+    }
+
+    /// Refuses a row of numbers that would not fit in this many bytes, with its winning move.
+    #[must_use]
+    pub fn with_max_memory(self, max_memory: u64) -> Self {
+        Self { max_memory, ..self }
     }
 
     pub(crate) fn with_opening(self, opening: Option<Opening>) -> Self {
         Self { opening, ..self }
+    }
+
+    /// All the parts that are left.
+    pub fn into_position(mut self) -> Result<Position> {
+        std::iter::from_fn(|| self.next_part().transpose()).collect()
     }
 
     /// The line of the last token read, counted from 1: after an error, the line at fault.
@@ -148,9 +162,16 @@ impl<R: BufRead> PositionReader<R> {
             Part::Run(_, last) => last.as_words().len().max(1),
             Part::One(_) => 1,
         };
-        if part.components() * words_each + fields.len() > Natural::from(MOST_FIELDS) {
+        let words = usize::try_from(part.components() * words_each + fields.len()).unwrap_or(usize::MAX);
+        if words > MOST_FIELDS {
             return Err(Error::invalid(
                 "one component holds too many numbers: the limit is 10^7 words of 64 bits",
+            ));
+        }
+        if self.shape == Shape::Row && words as u64 * BYTES_PER_FIELD > self.max_memory {
+            return Err(Error::new(
+                ErrorKind::OutOfMemory,
+                "the row of numbers needs more memory than the cap",
             ));
         }
         match &part {

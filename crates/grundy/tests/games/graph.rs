@@ -149,6 +149,14 @@ fn the_table_marks_the_vertices_that_draw_and_lose() {
 }
 
 #[test]
+fn a_cycle_that_the_tokens_cannot_reach_costs_nothing() {
+    let edges = (0..300).flat_map(|from| (0..from).map(move |to| (from, to))).chain([(300, 300)]);
+    let solver = Board { vertices: 301, edges: edges.collect() }.solver(false);
+    let answer = solver.with_budget(Budget::new().with_effort(1e-6)).solve("299 298").unwrap();
+    assert_eq!(answer.value(), Some(&(299u32 ^ 298).into()));
+}
+
+#[test]
 fn a_long_chain_into_a_cycle_needs_no_stack() {
     let edges: String = (1..=200_000).map(|vertex| format!("{vertex} {}\n", vertex - 1)).collect();
     let graph = Graph::read((edges + "x y\ny x\n").as_bytes(), false, &Budget::new()).unwrap();

@@ -44,7 +44,7 @@ pub(crate) struct Play {
 impl Play {
     pub(crate) fn run(&self, limits: &Limits) -> Result {
         let mut solver = self.game.solver(limits)?.with_guess(self.guess);
-        let position = self.game.position(&solver, &self.position)?;
+        let position = self.game.position(&solver, &self.position, limits)?;
         // A game that is out of reach is refused before the first move, not after it.
         solver.ask(&position, Query::new())?;
         print_line(HELP)?;

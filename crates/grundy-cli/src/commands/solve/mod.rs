@@ -6,7 +6,7 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use grundy::{Answer, Basis, Error, Law, Parts, Query, Solver, Winner};
+use grundy::{Answer, Basis, Error, Law, Parts, PositionReader, Query, Solver, Winner};
 
 use crate::failure::{self, Result};
 use crate::game::GameArgs;
@@ -71,11 +71,11 @@ impl Solve {
         let words = Words::parse(self.words.as_deref().unwrap_or("first,second"))?;
         let mut solver = self.game.solver(limits)?.with_guess(self.guess);
         if self.batch {
-            return batch(&mut solver, self.file.as_deref(), &words);
+            return batch(&mut solver, self.file.as_deref(), &words, limits);
         }
         let position: Box<dyn Parts> = match &self.file {
-            Some(path) => Box::new(read_file(&solver, path)?),
-            None => Box::new(self.game.position(&solver, &self.position)?),
+            Some(path) => Box::new(read_file(&solver, path, limits)?),
+            None => Box::new(self.game.position(&solver, &self.position, limits)?),
         };
         if self.words.is_some() {
             let answer = solver.ask(&*position, Query::new().with_move(false))?;
@@ -120,43 +120,57 @@ impl<'a> Words<'a> {
     }
 }
 
-fn read_file(solver: &Solver, path: &Path) -> grundy::Result<impl Parts + use<>> {
-    let source = Source::open(Some(path))?;
-    let name = source.to_string();
-    let mut reader = solver.game().reader(BufReader::with_capacity(READ_BUFFER, source));
-    let mut spool = Spool::new();
-    while let Some(part) =
-        reader.next_part().map_err(|error| error.within(format!("{name}, line {}", reader.line())))?
-    {
+/// The notation of a file or stdin, and the name to put in errors.
+struct Input {
+    name: String,
+    reader: PositionReader<BufReader<Source>>,
+}
+
+impl Input {
+    fn open(path: Option<&Path>, solver: &Solver, limits: &Limits) -> grundy::Result<Self> {
+        let source = Source::open(path)?;
+        let name = source.to_string();
+        let reader = solver.game().reader(BufReader::with_capacity(READ_BUFFER, source));
+        Ok(Self { name, reader: reader.with_max_memory(limits.max_memory) })
+    }
+
+    fn place(&self, error: Error) -> Error {
+        let line = self.reader.line();
+        error.on_line(line).within(format!("{}, line {line}", self.name))
+    }
+}
+
+fn read_file(solver: &Solver, path: &Path, limits: &Limits) -> grundy::Result<impl Parts + use<>> {
+    let (mut input, mut spool) = (Input::open(Some(path), solver, limits)?, Spool::new());
+    while let Some(part) = input.reader.next_part().map_err(|error| input.place(error))? {
         spool.push(part)?;
     }
     if spool.is_empty() {
-        return Err(Error::invalid(format!("{name} holds no position")));
+        return Err(Error::invalid(format!("{} holds no position", input.name)));
     }
     spool.finish(solver.game().shape())
 }
 
-fn batch(solver: &mut Solver, path: Option<&Path>, words: &Words<'_>) -> Result {
-    let source = Source::open(path)?;
-    let name = source.to_string();
-    let mut reader = solver.game().reader(BufReader::with_capacity(READ_BUFFER, source));
-    let placed = |error: Error, line: u64| error.within(format!("{name}, line {line}"));
-    let cases = reader.next_count("the number of cases").map_err(|error| placed(error, reader.line()))?;
+fn batch(solver: &mut Solver, path: Option<&Path>, words: &Words<'_>, limits: &Limits) -> Result {
+    let mut input = Input::open(path, solver, limits)?;
+    let cases = input.reader.next_count("the number of cases").map_err(|error| input.place(error))?;
     let (mut answers, mut guesses, mut standing) = (Answers::new(), 0, None);
     for case in 1..=cases {
         let mut spool = Spool::new();
-        let answer = reader
-            .next_count("the number of components")
-            .and_then(|components| reader.next_parts(components, |part| spool.push(part)))
-            .and_then(|()| solver.ask(&spool.finish(solver.game().shape())?, Query::new().with_move(false)))
-            .map_err(|error| placed(error.within(format!("case {case} of {cases}")), reader.line()))?;
+        let in_case = |error: Error| error.within(format!("case {case} of {cases}"));
+        let components = input.reader.next_count("the number of components");
+        let read =
+            components.and_then(|components| input.reader.next_parts(components, |part| spool.push(part)));
+        read.map_err(|error| input.place(in_case(error)))?;
+        let position = spool.finish(solver.game().shape())?;
+        let answer = solver.ask(&position, Query::new().with_move(false)).map_err(in_case)?;
         if answer.basis() == Basis::Guess {
             guesses += 1;
             standing = standing.or_else(|| solver.guessed_law().map(Law::standing));
         }
         answers.line(words.of(&answer))?;
     }
-    reader.finish().map_err(|error| placed(error, reader.line()))?;
+    input.reader.finish().map_err(|error| input.place(error))?;
     warn_of_guesses(guesses, cases, standing);
     answers.release()
 }

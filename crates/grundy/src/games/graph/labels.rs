@@ -2,8 +2,8 @@
 //!
 //! Round i gives value i to each vertex that cannot move to an i, once each of its moves to a vertex
 //! with no value yet can be answered by a move to an i. A vertex left with neither value i nor a move
-//! to it is infinite. A round takes linear time, and round 0 alone decides a lone token. A graph with
-//! no cycle needs no rounds: one pass of mex, from the sinks up, values it.
+//! to it is infinite. A round takes linear time, and round 0 alone decides a lone token. A vertex
+//! that reaches no cycle needs no rounds: one pass of mex, from the sinks up, values all of those.
 
 use super::edges::{Edges, PURPOSE};
 use crate::budget::{Budget, Metered};
@@ -19,6 +19,8 @@ pub(super) struct Labels {
     order: Metered<u32>,
     valued: u32,
     undecided: Metered<u32>,
+    /// The vertices that reach no cycle, by rising value. Each joins the round of its value.
+    acyclic: Metered<u32>,
     round: u32,
     /// One more than the last round in which a vertex could move to that round's value.
     answered: Metered<u32>,
@@ -27,18 +29,19 @@ pub(super) struct Labels {
 }
 
 impl Labels {
-    /// Values an acyclic graph in full, and any other through round 0, in linear time.
+    /// Values the vertices that reach no cycle, and runs round 0 for the rest, in linear time.
     pub(super) fn new(edges: &Edges, budget: &Budget) -> Result<Self> {
         let zeroed = || Metered::<u32>::zeroed(edges.vertices as usize, PURPOSE, budget);
-        let (values, order, undecided, answered, waiting) =
-            (zeroed()?, zeroed()?, zeroed()?, zeroed()?, zeroed()?);
-        let mut labels = Self { values, order, valued: 0, undecided, round: 0, answered, waiting };
-        if labels.value_from_sinks(edges, budget)? {
-            labels.undecided.truncate(0);
-        } else {
-            labels.valued = 0;
-            labels.values.fill(UNDECIDED);
-            (0..).zip(labels.undecided.iter_mut()).for_each(|(vertex, slot)| *slot = vertex);
+        let (values, order, answered, waiting) = (zeroed()?, zeroed()?, zeroed()?, zeroed()?);
+        let (undecided, acyclic) = (Metered::new(PURPOSE), Metered::new(PURPOSE));
+        let mut labels = Self { values, order, valued: 0, undecided, acyclic, round: 0, answered, waiting };
+        labels.values.fill(UNDECIDED);
+        labels.acyclic = labels.value_from_sinks(edges, budget)?;
+        for vertex in (0..edges.vertices).filter(|&vertex| labels.values[vertex as usize] == UNDECIDED) {
+            labels.undecided.push(vertex, budget)?;
+        }
+        if !labels.undecided.is_empty() {
+            labels.acyclic.sort_by_key(|&vertex| labels.values[vertex as usize]);
             labels.next_round(edges, budget)?;
         }
         Ok(labels)
@@ -83,8 +86,8 @@ impl Labels {
         (self.values[vertex as usize], self.order[vertex as usize]) = (value, self.valued);
     }
 
-    /// Whether the graph has no cycle, and so has been valued.
-    fn value_from_sinks(&mut self, edges: &Edges, budget: &Budget) -> Result<bool> {
+    /// Values the vertices that reach no cycle, and gives them.
+    fn value_from_sinks(&mut self, edges: &Edges, budget: &Budget) -> Result<Metered<u32>> {
         let mut ready = Metered::new(PURPOSE);
         for vertex in 0..edges.vertices {
             self.waiting[vertex as usize] = edges.followers.of(vertex).len() as u32;
@@ -105,15 +108,21 @@ impl Labels {
                 }
             }
         }
-        Ok(self.valued == edges.vertices)
+        Ok(ready)
     }
 
     /// Runs one round, whole or not at all, and says how many edges it followed backwards.
     fn next_round(&mut self, edges: &Edges, budget: &Budget) -> Result<u64> {
         let mut ready = Metered::new(PURPOSE);
-        ready.make_room(self.undecided.len(), budget)?;
+        let up_to = |end: u32| self.acyclic.partition_point(|&vertex| self.values[vertex as usize] < end);
+        ready.extend_from_slice(&self.acyclic[up_to(self.round)..up_to(self.round + 1)], budget)?;
+        ready.make_room(ready.len() + self.undecided.len(), budget)?;
         for &vertex in self.undecided.iter() {
-            let open = edges.followers.of(vertex).iter().filter(|&&follower| self.value(follower).is_none());
+            let open = edges
+                .followers
+                .of(vertex)
+                .iter()
+                .filter(|&&follower| self.value(follower).is_none_or(|value| value == self.round));
             self.waiting[vertex as usize] = open.count() as u32;
             if self.waiting[vertex as usize] == 0 {
                 ready.push(vertex, budget)?;
@@ -122,7 +131,9 @@ impl Labels {
         let (mark, mut next, mut followed) = (self.round + 1, 0, 0);
         while let Some(&vertex) = ready.get(next) {
             next += 1;
-            self.set(vertex, self.round);
+            if self.value(vertex).is_none() {
+                self.set(vertex, self.round);
+            }
             for &leader in edges.leaders.of(vertex) {
                 if self.value(leader).is_some()
                     || std::mem::replace(&mut self.answered[leader as usize], mark) == mark

@@ -89,6 +89,8 @@ fn names(bytes: &[u8], length: usize) -> Result<Option<(&str, &str)>> {
     }
     let code = &bytes[..memchr::memchr(b'#', bytes).unwrap_or(length)];
     let text = str::from_utf8(code).map_err(|_| Error::invalid("the line is not UTF-8 text"))?;
+    // As in Graphviz, a semicolon may end the line.
+    let text = text.trim_end().trim_end_matches(';');
     let (before, after) = text.find('>').and_then(|_| text.split_once("->")).unwrap_or((text, ""));
     let is_gap = |c: char| c.is_whitespace() || c == ',' || c == '\u{feff}';
     let mut words = before.split(is_gap).chain(after.split(is_gap)).filter(|word| !word.is_empty());
