@@ -42,15 +42,20 @@ impl Failure {
             Self::ClosedPipe => ExitCode::SUCCESS,
             Self::Fault => ExitCode::from(1),
             Self::Error(error) => {
-                show(error, effort);
+                print(describe(error, Some(effort)));
                 ExitCode::from(if error.kind() == ErrorKind::Invalid { 2 } else { 3 })
             }
         }
     }
 }
 
-/// Prints an error on stderr, with a caret under its place.
-fn show(error: &Error, effort: f64) {
+/// Prints an error that does not end the run.
+pub(crate) fn show(error: &Error) {
+    print(describe(error, None));
+}
+
+/// An error with a caret under its place, and the flag that would help beyond `effort`.
+fn describe(error: &Error, effort: Option<f64>) -> Group<'_> {
     let level = match error.kind() {
         ErrorKind::Invalid => Level::ERROR,
         _ => Level::WARNING.with_name("unknown"),
@@ -62,7 +67,9 @@ fn show(error: &Error, effort: f64) {
             Snippet::source(text).line_start(first_line).annotation(AnnotationKind::Primary.span(span)),
         );
     }
-    let more_effort = format!("--effort {} allows ten times the work", (10.0 * effort) as f32);
+    let more_effort = effort.map_or("a higher --effort allows more work".into(), |effort| {
+        format!("--effort {} allows ten times the work", (10.0 * effort) as f32)
+    });
     let flag = match error.kind() {
         ErrorKind::OutOfWork => Some(more_effort.as_str()),
         ErrorKind::OutOfMemory => Some("--max-memory SIZE raises the cap, as in --max-memory 16G"),
@@ -70,8 +77,8 @@ fn show(error: &Error, effort: f64) {
         _ => None,
     };
     let notes = error.notes().map(|note| Level::NOTE.message(note));
-    let helps = error.help().into_iter().chain(flag).map(|help| Level::HELP.message(help));
-    print(group.elements(notes.chain(helps)));
+    let helps = error.help().into_iter().chain(flag).map(|help| Level::HELP.message(help.to_owned()));
+    group.elements(notes.chain(helps))
 }
 
 /// Prints a warning on stderr.

@@ -1,5 +1,4 @@
 //! The `grundy` command: arguments, files and rendering. The game theory is in the library.
-#![allow(dead_code)]
 
 mod commands;
 mod failure;

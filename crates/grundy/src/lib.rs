@@ -16,27 +16,20 @@
 //! small states, [`Solver::law`] the [`Law`] behind them, and [`hanoi`] is the Tower of Hanoi.
 //!
 //! The library never prints, opens a file, reads the clock or panics on input.
-#![allow(dead_code, unused_imports)]
 
 mod budget;
 mod error;
+mod games;
+pub mod hanoi;
+mod law;
 mod nimber;
 mod number;
 mod position;
-mod table;
-
-pub mod hanoi;
-
-mod law;
-
-mod theory;
-
-mod take_break;
-
 mod rules;
-
-mod games;
 mod solve;
+mod table;
+mod take_break;
+mod theory;
 
 #[cfg(doctest)]
 mod manual;

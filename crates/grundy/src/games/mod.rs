@@ -117,7 +117,7 @@ impl FromStr for Game {
             return Self::from_rule(text, &[]);
         }
         let text = text.trim();
-        if text.starts_with(|first: char| first.is_ascii_digit() || first == '.') {
+        if matches!(text.as_bytes(), [b'0'..=b'9' | b'.', ..] | [b'A'..=b'F' | b'a'..=b'f', b'.', ..]) {
             return Ok(Self::new(text, take_break::from_code(text)?));
         }
         catalogue::build(text)
