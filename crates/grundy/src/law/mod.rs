@@ -15,7 +15,7 @@ use std::fmt;
 
 pub(crate) use periodic::Periodic;
 pub(crate) use proof::Proof;
-pub(crate) use sample::{Sample, states};
+pub(crate) use sample::Sample;
 pub use source::Language;
 pub(crate) use source::abridged;
 
