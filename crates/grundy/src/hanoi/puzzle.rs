@@ -215,7 +215,9 @@ impl Puzzle {
         if self.pegs == 3 {
             return Some(Method::ThreePegs(Route::new(self.rule, &from[..discs], &to[..discs])));
         }
-        let transfer = self.transfer(from, to)?;
+        let Some(transfer) = self.transfer(from, to) else {
+            return many::direct_moves(&from[..discs], &to[..discs]).map(Method::Listed);
+        };
         // Whole towers answer at once, proved or not. Other positions are worth a search.
         let proved = many::is_proved(&discs.into(), self.pegs)
             || discs < from.len() && self.confirms(&transfer.length(), from, to, budget);

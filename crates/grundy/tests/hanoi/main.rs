@@ -7,4 +7,5 @@ mod many_pegs;
 mod notation;
 mod plain;
 mod reading;
+mod surroundings;
 mod verdicts;

@@ -86,6 +86,13 @@ fn tall_positions_a_few_moves_apart_are_searched() {
 }
 
 #[test]
+fn discs_that_can_go_straight_home_need_no_search() {
+    let (from, to) = ("ABCDEFGHIJKLMNOPQRST".parse().unwrap(), tower(25, 20));
+    assert_solves(classic(26), &from, &to, 20);
+    assert_solves(classic(26), &to, &from, 20);
+}
+
+#[test]
 fn threads_do_not_change_the_moves() {
     let (from, to) = ("BACADDDDBADADD".parse().unwrap(), "ADCBACAAAADBDA".parse().unwrap());
     let moves = |threads| {

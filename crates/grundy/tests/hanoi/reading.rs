@@ -61,6 +61,11 @@ const FORMS: &[&str] = &[
     "Move disk {d} to peg {T}",
     "Move disk #{d} from tower {f1} to tower {t1}",
     "Move the top disk from {F} to {T}",
+    "Move one disk from {F} to {T}",
+    "Move disk {d} (from {F} to {T})",
+    "Move disc {d} from the {F} peg to the {T} peg",
+    "Move disk {d} from {F} to the spare peg {T}",
+    "{f}{t}",
     "Move a disk from peg {F} onto peg {T}",
     "Moving disk {d} from '{F}' to '{T}'",
     "MOVE DISK {d} FROM {F} TO {T}",
@@ -100,6 +105,10 @@ const LINE_FORMS: &[&str] = &[
     "Step {n}:\n  Move disk {d} from {F} to {T}\n  A: [3, 2, 1], B: [2, 1], C: []\n",
     "{F} -> {T}\nState: [[3, 2], [], [1]]\nPeg 1: 3 2\n[3, 2, 1] [] []",
     "[{d}, {f0}, {t0}] - move disk {d} from peg {f0} to peg {t0}",
+    "[{n}] Move disk {d} from {F} to {T}",
+    "Move disk {d} from peg {F} to peg {T} → A:[3, 2] B:[] C:[1]",
+    "From: {F}, To: {T}",
+    "Source: {F}, Destination: {T}",
     "<move>{F} {T}</move>",
 ];
 

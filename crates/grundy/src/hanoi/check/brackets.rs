@@ -14,6 +14,8 @@ use crate::error::Error;
 /// The most tokens in a JSON object that is a move.
 const LONGEST_OBJECT: usize = 96;
 
+const NO_ENTRY: &str = "expected another move or the end of the list";
+
 /// A list whose closing bracket has not come yet.
 #[derive(Debug)]
 struct OpenList {
@@ -21,6 +23,8 @@ struct OpenList {
     /// The first entries, while they may still be stacks.
     held: Option<Vec<(Vec<Token>, Spot)>>,
     fingerprint: Fingerprint,
+    /// It trails off in `...` after a few entries, as an example of the format does.
+    is_example: bool,
 }
 
 #[derive(Debug, Default)]
@@ -34,6 +38,8 @@ pub(super) struct Brackets {
     /// The moves of the first list. Any later one must be the same.
     pub(super) replay: Replay,
     error: Option<Error>,
+    /// An error that stands unless moves other than the example solve the puzzle.
+    example_doubt: Option<Error>,
     closed_lists: usize,
     pub(super) lines: Lines,
 }
@@ -46,7 +52,11 @@ impl Brackets {
             (None, _) if self.list.is_none() => self.lines.accept(token, spot, context),
             (None, Comma | Newline) => {}
             (None, Close(_)) => self.close_list(context),
-            (None, _) => self.fail("expected another move or the end of the list", spot, context),
+            (None, Ellipsis) if let Some(OpenList { held: Some(_), is_example, .. }) = &mut self.list => {
+                *is_example = true;
+                self.example_doubt.get_or_insert_with(|| context.lexer.error(spot, NO_ENTRY));
+            }
+            (None, _) => self.fail(NO_ENTRY, spot, context),
             (Some(&Open(opened)), Close(closed)) if opened == closed => {
                 self.close_group(token, spot, context)
             }
@@ -99,9 +109,15 @@ impl Brackets {
         let is_entry =
             written.is_some() || inside.iter().all(|token| matches!(token, Number(_) | Comma | Newline));
         if is_entry && let Some((_, spot)) = self.outer.take() {
-            self.list = Some(OpenList { spot, held: Some(Vec::new()), fingerprint: Fingerprint::default() });
+            self.list = Some(OpenList {
+                spot,
+                held: Some(Vec::new()),
+                fingerprint: Fingerprint::default(),
+                is_example: false,
+            });
         }
         match &mut self.list {
+            Some(OpenList { is_example: true, .. }) => {}
             Some(OpenList { held: Some(held), .. }) if held.len() < context.pegs() => {
                 held.push((inside.to_vec(), spot))
             }
@@ -143,6 +159,9 @@ impl Brackets {
     }
 
     fn close_list(&mut self, context: &Context) {
+        if self.list.take_if(|list| list.is_example).is_some() {
+            return;
+        }
         if let Some(OpenList { held: Some(held), spot, .. }) = &self.list
             && held.len() == context.pegs()
             && group::are_discs(held.iter().flat_map(|(stack, _)| stack), context.discs())
@@ -177,6 +196,11 @@ impl Brackets {
             self.fail("this list is never closed", list.spot, context);
         }
         self.release(context);
-        self.lines.finish(context);
+        let has_list = self.replay.count() > 0;
+        self.lines.finish(has_list, context);
+        let answer = if has_list { &self.replay } else { &self.lines.script.replay };
+        if answer.count() == 0 || !answer.is_solved(context) {
+            self.error = self.error.take().or(self.example_doubt.take());
+        }
     }
 }

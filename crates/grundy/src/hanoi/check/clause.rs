@@ -7,6 +7,8 @@ use super::token::{Name, Spot, Written};
 /// How much a stretch of text looks like a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Doubt {
+    /// It names a peg or a disc, and does not just tell how things stand.
+    Mention,
     /// It has a little of the look of a move.
     Faint,
     /// A sentence that tells of a move, perhaps only to explain it.
@@ -25,6 +27,13 @@ pub(super) struct Setting {
     pub(super) last_move: Option<Written>,
 }
 
+impl Setting {
+    fn restates(&self, name: Name) -> bool {
+        let same = |known: Name| known.value() == name.value();
+        self.last_move.is_some_and(|last| same(last.to) || last.from.is_some_and(same))
+    }
+}
+
 /// What has been noticed in the tokens since the last move or full stop.
 #[derive(Debug, Default)]
 pub(super) struct Clause {
@@ -41,6 +50,12 @@ pub(super) struct Clause {
     /// How many tokens it has that no terse move would.
     words: usize,
     names_disc: bool,
+    /// How many pegs it speaks of, apart from those that label a stack or restate the last move.
+    pegs: usize,
+    /// It has a word that is not known, and so may be a verb of moving.
+    has_unknown_word: bool,
+    /// It tells how things stand, as in "disc 2 is on C".
+    stative: bool,
     /// It has a word for discs, or a "from".
     on_topic: bool,
     /// It says that something goes to or from a peg.
@@ -71,6 +86,11 @@ impl Clause {
         !self.labelled && !self.general && self.words > 0
     }
 
+    /// Whether it sends some of the discs somewhere, as a step of a strategy does.
+    pub(super) fn is_plan(&self) -> bool {
+        self.general && self.directed && !self.whole_tower && (self.imperative || !self.ends_with_colon)
+    }
+
     pub(super) fn is_short(&self) -> bool {
         self.length <= 3
     }
@@ -81,7 +101,8 @@ impl Clause {
         if self.is_empty() {
             self.spot = spot;
             // In `Move 4 is the key`, the word is a noun.
-            self.imperative = first == Verb && !matches!(tokens, [_, Number(_), Word, Word, ..]);
+            self.imperative =
+                first == Verb && !matches!(tokens, [_, Number(_), Word | State, Word | State, ..]);
             self.numeric = matches!(first, Number(_));
             self.broken = matches!(
                 tokens,
@@ -94,7 +115,7 @@ impl Clause {
             Number(_) | Junk => self.symbols += 1,
             SmallA => self.symbols += usize::from(phrase::peg(tokens).is_some()),
             Letter(peg) => self.symbols += usize::from(peg.index() < setting.pegs),
-            Arrow | Dash | Comma | Open(_) | Close(_) | Pair(..) | Rod | From | To => {}
+            Arrow | Dash | Comma | Open(_) | Close(_) | Pair(..) | Rod | Spare | From | To => {}
             // The cells after a move in a table may hold anything.
             Bar => self.words += 2 * usize::from(setting.last_move.is_some()),
             Ellipsis => self.elides = true,
@@ -105,22 +126,34 @@ impl Clause {
             [Sized(_), Disc, ..] => self.names_disc = true,
             [Disc | From, ..] => self.on_topic = true,
             [Number(count), Plural, ..] => self.whole_tower |= *count == setting.discs,
-            [All, ..] | [Rod, From | Word, ..] => (self.general, self.whole_tower) = (true, true),
+            [All, ..] | [Rod, From | Word | State, ..] => (self.general, self.whole_tower) = (true, true),
             [Plural, ..] => (self.general, self.on_topic) = (true, true),
             [Answer, ..] | [Number(_), Disc, ..] => self.general = true,
             [Caveat, ..] => self.caveat = true,
+            // In "is dropped on C", something happens.
+            [State, Word | Verb, ..] | [State, Then, Word | Verb, ..] => {}
+            [State, ..] => self.stative = true,
+            [Word, ..] => self.has_unknown_word = true,
             [Colon | Stack | Tuple { stack_like: true, .. } | Bar, ..] => self.labelled = true,
             _ => {}
         }
+        self.count_pegs(tokens, setting);
         self.look_for_route(tokens, setting);
+    }
+
+    fn count_pegs(&mut self, tokens: &[Token], setting: &Setting) {
+        let (name, after) = match *tokens {
+            [Pair(one, other), ..] if one.max(other).index() < setting.pegs => return self.pegs += 2,
+            [Letter(peg), after, ..] if peg.index() < setting.pegs => (Name::Letter(peg), after),
+            [Rod | On, Number(number), after, ..] => (Name::Number(number), after),
+            _ => return,
+        };
+        let labels_stack = matches!(after, Colon | Bar | Number(_) | Open(_) | Stack | Tuple { .. });
+        self.pegs += usize::from(!labels_stack && !setting.restates(name));
     }
 
     fn look_for_route(&mut self, tokens: &[Token], setting: &Setting) {
         let exists = |name: Name| name.value() as usize <= setting.pegs;
-        let restated = |name: Name| {
-            let same = |known: Name| known.value() == name.value();
-            setting.last_move.is_some_and(|last| same(last.to) || last.from.is_some_and(same))
-        };
         let is_new =
             |to: Name| exists(to) && setting.last_move.is_none_or(|last| last.to.value() != to.value());
         match tokens {
@@ -133,9 +166,9 @@ impl Clause {
             }
             [To | From | Arrow, rest @ ..] => {
                 let Some((peg, after)) = phrase::peg(rest) else { return };
-                self.directed |= !restated(peg);
+                self.directed |= !setting.restates(peg);
                 // `A -> B, then to C` goes on moving.
-                self.route |= self.length == 1 && setting.last_move.is_some() && !restated(peg);
+                self.route |= self.length == 1 && setting.last_move.is_some() && !setting.restates(peg);
                 if let (From, [To, rest @ ..]) = (tokens[0], after) {
                     self.route |= phrase::peg(rest).is_some_and(|(to, _)| is_new(to));
                 }
@@ -176,6 +209,22 @@ impl Clause {
         }
         let is_row = self.numeric && self.length <= 4 || self.symbols > 1 && self.words == 1;
         let garbled_row = is_row && !self.general && !self.labelled;
-        (self.elides || garbled_row || self.imperative && self.on_topic).then_some(Doubt::Faint)
+        if self.elides || garbled_row || self.imperative && self.on_topic {
+            return Some(Doubt::Faint);
+        }
+        self.doubt_of_unknown_verb(started)
+    }
+
+    /// No list has every verb of moving, so "Swap A and B" is judged by what it names.
+    fn doubt_of_unknown_verb(&self, started: bool) -> Option<Doubt> {
+        if self.stative || !self.has_unknown_word {
+            return None;
+        }
+        match self.pegs + usize::from(self.names_disc) {
+            0 => None,
+            2.. if !self.general && (started || self.names_disc) => Some(Doubt::Narrative),
+            2.. if !self.general => Some(Doubt::Faint),
+            _ => started.then_some(Doubt::Mention),
+        }
     }
 }

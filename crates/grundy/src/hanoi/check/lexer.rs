@@ -134,15 +134,32 @@ impl Lexer {
             {
                 Token::Pair(peg(one), peg(two))
             }
+            // From the fifth peg on, such pairs may be words: "be".
+            (&[one, two], _) if peg(one).max(peg(two)).index() < self.pegs.min(4) && one != two => {
+                Token::Pair(peg(one), peg(two))
+            }
             (word, _) => {
                 let mut lower = [0; 16];
                 let Some(lower) = lower.get_mut(..length) else { return (Some(Token::Word), length) };
                 lower.copy_from_slice(word);
                 lower.make_ascii_lowercase();
-                return (Token::of_word(lower, self.previous, self.pegs, self.discs), length);
+                match Token::of_word(lower, self.previous, self.pegs, self.discs) {
+                    Some(Token::Word) if self.is_garbled_pair(lower) => Token::Junk,
+                    token => return (token, length),
+                }
             }
         };
         (Some(token), length)
+    }
+
+    /// Whether this unknown word is two letters that end a line where a move like `AC` would.
+    fn is_garbled_pair(&self, word: &[u8]) -> bool {
+        let (before, after) = (&self.text[..self.at], &self.text[self.at + word.len()..]);
+        word.len() == 2
+            && !matches!(word, b"ok" | b"hi" | b"no")
+            && matches!(self.previous, Token::Newline | Token::Pair(..) | Token::Comma | Token::Semicolon)
+            && !before.ends_with(b"```")
+            && matches!(after[run(after, |byte| b" \t.;".contains(byte))..], [b'\r' | b'\n', ..])
     }
 
     /// Opens or closes a comment, and gives the length of the mark that does so.

@@ -6,7 +6,7 @@
 use super::Context;
 use super::clause::{Clause, Doubt, Setting};
 use super::phrase;
-use super::replay::Replay;
+use super::script::Script;
 use super::token::Token::{self, *};
 use super::token::{Form, Spot, Written};
 use crate::error::Error;
@@ -54,13 +54,13 @@ pub(super) struct Lines {
     /// A doubt that stands unless the moves solve the puzzle without it.
     spare_doubt: Option<Error>,
     stray: Option<Stray>,
-    last_move_line: u64,
-    pub(super) replay: Replay,
+    /// A strategy has been outlined, in steps that move several discs.
+    has_plan: bool,
+    pub(super) script: Script,
     /// The first sentence that is surely a move, but could not be read.
     pub(super) doubt: Option<Error>,
     /// The first garbled move that is no sentence.
     pub(super) terse_doubt: Option<Error>,
-    pub(super) has_terse_moves: bool,
     pub(super) has_words: bool,
 }
 
@@ -113,6 +113,14 @@ impl Lines {
                 | [Verb, Number(item), Colon | Period | Close(_) | Dash | Newline, ..] => {
                     return self.begin_item(item, 2);
                 }
+                // The `[1]` that numbers a move.
+                [Stack, ref rest @ ..]
+                    if !begun
+                        && phrase::parse(rest).is_some_and(|(next, _)| next.form != Form::Bracketed) =>
+                {
+                    return 1;
+                }
+                [Arrow, ref rest @ ..] if phrase::is_stack(rest) => return 1,
                 [Heading, ..] => {
                     self.line.heading = true;
                     return 1;
@@ -125,7 +133,7 @@ impl Lines {
         let setting =
             Setting { pegs: context.pegs(), discs: context.discs(), last_move: self.line.last_move };
         self.clause.add(tokens, spot, &setting);
-        self.has_words |= matches!(tokens[0], Word | Junk | Letter(_) | Pair(..));
+        self.has_words |= matches!(tokens[0], Word | State | Junk | Letter(_) | Pair(..));
         if !matches!(tokens[0], Open(_)) {
             self.line.at_pause = matches!(tokens[0], Comma | Colon | Then | Bar | Dash);
             self.line.announced = match tokens {
@@ -143,8 +151,9 @@ impl Lines {
     }
 
     fn is_count(&self, count: u32, context: &Context) -> bool {
-        let read = self.replay.count();
-        self.count.is_none() && (read == 0 || read == count.into() && self.replay.is_solved(context))
+        let (replay, read) = (&self.script.replay, self.script.replay.count());
+        self.count.is_none()
+            && (!self.script.has_begun() || read == count.into() && replay.is_solved(context))
     }
 
     /// The move that starts here, unless it is more likely something else.
@@ -174,45 +183,67 @@ impl Lines {
 
     fn take_move(&mut self, written: Written, spot: Spot, context: &Context) {
         let item = self.line.item.take();
+        let introduced = !self.clause.is_empty() && self.line.last_move.is_none();
         self.end_clause(true, context);
         let ends = |written: Written| (written.from.map(|from| from.value()), written.to.value());
         if self.line.last_move.is_some_and(|last| last.form != written.form && ends(last) == ends(written)) {
             return;
         }
-        if let Some(error) = self.gap_doubt.take() {
-            self.doubt.get_or_insert(error);
+        self.line.last_move = Some(written);
+        if self.is_outline() && moves_buried_disc(written, context) {
+            // It is a step of the strategy only if another such step follows.
+            let message = "this may be a move or a step of the strategy";
+            self.gap_doubt.get_or_insert_with(|| context.lexer.error(spot, message));
+            return;
         }
-        if let Some(stray) = self.stray.take().filter(|stray| stray.line + 1 >= spot.line) {
+        self.last_item = item;
+        let continues = self.script.push(written, spot, introduced, context);
+        if let Some(error) = self.gap_doubt.take() {
+            if continues { &mut self.doubt } else { &mut self.spare_doubt }.get_or_insert(error);
+        }
+        if let Some(stray) = self.stray.take().filter(|stray| continues && stray.line + 1 >= spot.line) {
             if stray.is_junk { &mut self.doubt } else { &mut self.spare_doubt }.get_or_insert(stray.error);
         }
-        self.has_terse_moves |= written.form != Form::Worded;
-        (self.last_item, self.last_move_line) = (item, spot.line);
-        self.line.last_move = Some(written);
-        self.replay.push(written, spot, context);
+    }
+
+    /// Whether this is still the strategy that comes before the moves.
+    fn is_outline(&self) -> bool {
+        self.has_plan && !self.script.has_begun()
     }
 
     fn end_clause(&mut self, is_sentence: bool, context: &Context) {
         if self.clause.is_empty() {
             return;
         }
-        let (clause, started) = (std::mem::take(&mut self.clause), self.replay.count() > 0);
+        let (clause, started) = (std::mem::take(&mut self.clause), self.script.has_begun());
+        if !started && clause.is_plan() {
+            self.has_plan = true;
+            self.spare_doubt = self.spare_doubt.take().or(self.gap_doubt.take());
+        }
         let next_item = self.last_item.and_then(|item| item.checked_add(1));
         let fills_next_item = self.line.item.take().is_some_and(|item| Some(item) == next_item);
-        let doubt = clause.doubt(self.line.heading, started).or(fills_next_item.then_some(Doubt::Faint));
+        let doubt = match clause.doubt(self.line.heading, started) {
+            None | Some(Doubt::Mention) if fills_next_item => Some(Doubt::Faint),
+            doubt => doubt,
+        };
         let (line, error) = (clause.spot.line, || unreadable(clause.spot, context));
         let interrupts =
-            started && line == self.last_move_line + 1 && !self.line.heading && clause.is_unexplained();
+            self.script.last_line() == Some(line - 1) && !self.line.heading && clause.is_unexplained();
+        if doubt == Some(Doubt::Mention) && self.script.replay.first_illegal.is_none() {
+            self.spare_doubt.get_or_insert_with(error);
+        }
         let slot = match doubt {
-            None if interrupts && (self.has_terse_moves || !is_sentence) => {
+            None | Some(Doubt::Mention) if interrupts && (self.script.has_terse_moves || !is_sentence) => {
                 let is_junk = clause.is_short() && !is_sentence;
                 return self.stray = Some(Stray { error: error(), line, is_junk });
             }
-            None => return,
+            None | Some(Doubt::Mention) => return,
             Some(Doubt::Faint) if !started => {
                 return self.stray = Some(Stray { error: error(), line, is_junk: false });
             }
             Some(Doubt::Narrative) if !started || self.line.last_move.is_some() => &mut self.spare_doubt,
             Some(Doubt::Faint | Doubt::Narrative) => &mut self.gap_doubt,
+            Some(Doubt::Worded) if self.is_outline() => &mut self.spare_doubt,
             Some(Doubt::Worded) => &mut self.doubt,
             Some(Doubt::Terse) => &mut self.terse_doubt,
         };
@@ -220,18 +251,27 @@ impl Lines {
     }
 
     /// Settles what waited for the end of the text.
-    pub(super) fn finish(&mut self, context: &Context) {
-        self.replay.finish(context);
-        if !self.replay.is_solved(context) {
-            let gap_doubt = self.gap_doubt.take().filter(|_| self.replay.first_illegal.is_none());
-            self.doubt = self.doubt.take().or(self.spare_doubt.take()).or(gap_doubt);
+    pub(super) fn finish(&mut self, has_list: bool, context: &Context) {
+        self.script.finish(has_list, context);
+        self.doubt = self.doubt.take().or(self.script.doubt.take());
+        let replay = &self.script.replay;
+        if !replay.is_solved(context) {
+            let gap_doubt = self.gap_doubt.take().filter(|_| replay.first_illegal.is_none());
+            let spare_doubt = self.script.spare_doubt.take().or(self.spare_doubt.take());
+            self.doubt = self.doubt.take().or(spare_doubt).or(gap_doubt);
         }
-        let read = self.replay.count();
+        let read = replay.count();
         if let Some((count, spot)) = self.count.filter(|&(count, _)| read != count.into()) {
             let message = format!("this gives the number of moves as {count}, but there are {read}");
             self.doubt.get_or_insert_with(|| context.lexer.error(spot, message));
         }
     }
+}
+
+/// Whether this moves the largest disc, which at the start lies under the next.
+fn moves_buried_disc(written: Written, context: &Context) -> bool {
+    written.disc == Some(context.discs())
+        && matches!(context.from.pegs(), [.., next, largest] if next == largest)
 }
 
 fn unreadable(spot: Spot, context: &Context) -> Error {

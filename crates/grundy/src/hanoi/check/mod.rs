@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! bytes ─► lexer ─► brackets ─┬─► a list of moves ──────────────────────► replay
-//!                             └─► lines ─┬─► phrase: a move ────────────► replay
+//!                             └─► lines ─┬─► phrase: a move ─► script ──► replay
 //!                                        └─► clause: prose, or an error
 //! ```
 //! Time is linear in the text, and memory does not grow with it.
@@ -15,6 +15,7 @@ mod lines;
 mod phrase;
 mod replay;
 mod report;
+mod script;
 mod token;
 
 use super::peg::Peg;
@@ -126,7 +127,7 @@ impl Checker {
         let Self { context, mut text, mut comments } = self;
         text.finish(&context);
         comments.finish(&context);
-        let has_moves = |reader: &Brackets| reader.replay.count() + reader.lines.replay.count() > 0;
+        let has_moves = |reader: &Brackets| reader.replay.count() + reader.lines.script.replay.count() > 0;
         let is_bare = !has_moves(&text) && text.sure_error().is_none() && text.lines.doubt.is_none();
         let (replay, overriding_list) =
             choose(if is_bare && has_moves(&comments) { comments } else { text }, &context)?;
@@ -156,18 +157,18 @@ fn choose(reader: Brackets, context: &Context) -> Result<(Replay, Option<u64>)> 
     }
     let Brackets { replay: list, mut lines, .. } = reader;
     if list.count() == 0 {
-        return match lines.replay.unknown_peg.take().or(lines.doubt) {
+        return match lines.script.replay.unknown_peg.take().or(lines.doubt) {
             Some(error) => Err(error),
-            None if lines.replay.count() == 0 && lines.has_words && context.from != context.to => {
+            None if lines.script.replay.count() == 0 && lines.has_words && context.from != context.to => {
                 Err(Error::invalid("the text has no moves").with_help(lines::FORMS))
             }
-            None => Ok((lines.replay, None)),
+            None => Ok((lines.script.replay, None)),
         };
     }
-    let (loose, list_spot) = (&lines.replay, list.first_spot());
+    let (loose, list_spot) = (&lines.script.replay, list.first_spot());
     let differs = loose.count() > 0 && !loose.fingerprint().is_like(list.fingerprint());
     let goes_on = lines.doubt.is_none() && loose.first_spot().byte > list_spot.byte;
-    if differs && (lines.has_terse_moves || goes_on) {
+    if differs && (lines.script.has_terse_moves || goes_on) {
         let message = format!("these moves differ from the list on line {}", list_spot.line);
         return Err(context.lexer.error(loose.first_spot(), message).with_help("keep only one of the two"));
     }

@@ -3,7 +3,7 @@
 //! ```text
 //! move  = [ number [ number ] ] [ verb ] [ disc ] route
 //! route = [ "from" ] peg ( "to" | arrow ) peg  |  peg peg  |  "to" peg [ "from" peg ]
-//! peg   = [ "peg" ] ( letter | number )
+//! peg   = [ "peg" ] ( letter | number )  |  letter "peg"
 //! ```
 //! A terse move must be followed by a clear boundary, so that prose is not taken for one.
 
@@ -23,6 +23,12 @@ pub(super) fn parse(tokens: &[Token]) -> Option<(Written, usize)> {
 pub(super) fn peg(tokens: &[Token]) -> Option<(Name, &[Token])> {
     let mut cursor = Cursor { rest: tokens };
     Some((cursor.peg()?, cursor.rest))
+}
+
+/// Whether these tokens start with a peg and its discs, as in `A: [3, 2]`.
+pub(super) fn is_stack(tokens: &[Token]) -> bool {
+    let Some((_, [Colon, discs, ..] | [discs, ..])) = peg(tokens) else { return false };
+    matches!(discs, Stack | Tuple { stack_like: true, .. })
 }
 
 #[derive(Clone, Copy)]
@@ -75,17 +81,25 @@ impl Cursor<'_> {
             self.eat(|token| matches!(token, Verb | Answer));
             let written = self.worded_route(named.flatten())?;
             // `Disc 3 moves from A to C in the end` is a remark.
-            return (verb || !matches!(self.rest, [Word | On | Step, ..])).then_some((written, None));
+            return (verb || !matches!(self.rest, [Word | State | On | Step, ..])).then_some((written, None));
         }
+        let start = self.rest;
         let (from, between, to) = self.route()?;
-        let form = if matches!(between, Some(Arrow | To)) { Form::Arrow } else { Form::Bare };
+        let form = match (&start[..start.len() - self.rest.len()], between) {
+            ([Source | Target, ..] | [From, Colon, ..] | [From, Rod, Colon, ..], _) => Form::Fields,
+            (_, Some(Arrow)) => Form::Arrow,
+            (_, Some(To)) => Form::Spoken,
+            // `Peg 1 - 2` may be a peg and its disc.
+            ([Rod, Number(_), rest @ ..], _) if !rest.contains(&Rod) => return None,
+            _ => Form::Bare,
+        };
         let ends = match (between, to, self.rest) {
             (_, _, [Newline | Semicolon | Period | Close(_), ..] | [Bar | Comma, Newline, ..]) => true,
             (Some(Comma), ..) | (Some(Bar), Name::Number(_), _) => false,
             (_, _, [Comma | Then | Open(_) | Stack | Tuple { .. }, ..]) => true,
             (None, Name::Number(_), _) => false,
             (_, _, [Number(_) | Letter(_) | SmallA | Pair(..) | Bar | Step | Disc | Rod, ..]) => true,
-            (_, _, [Colon | Dash, ..]) => form == Form::Arrow,
+            (_, _, [Colon | Dash, ..]) => form != Form::Bare,
             _ => false,
         };
         let disc = self.trailing_disc();
@@ -93,7 +107,8 @@ impl Cursor<'_> {
     }
 
     fn worded_route(&mut self, disc: Option<u32>) -> Option<Written> {
-        let (from, to) = if let Some((from, between, to)) = self.attempt(Self::route) {
+        let route = self.attempt(Self::route).or_else(|| self.attempt(Self::route_in_parentheses));
+        let (from, to) = if let Some((from, between, to)) = route {
             // `Move 1 3` might as well be a disc and a peg.
             if disc.is_none() && matches!(to, Name::Number(_)) && !matches!(between, Some(Arrow | To)) {
                 return None;
@@ -107,6 +122,7 @@ impl Cursor<'_> {
         };
         let goes_on = match self.rest {
             [To | Caveat, rest @ ..] => peg(rest).is_some(),
+            [Arrow, rest @ ..] if is_stack(rest) => false,
             rest => matches!(rest, [Arrow, Number(_) | Letter(_) | Rod, ..] | [Junk | Plural, ..]),
         };
         let disc = disc.or_else(|| self.trailing_disc());
@@ -129,20 +145,36 @@ impl Cursor<'_> {
             }
             _ => self.eat(|token| matches!(token, To | Arrow | Dash | Comma | Bar)),
         };
+        // `Peg 1: 2` is a peg and its disc.
+        if between != Some(To) && self.rest.first() == Some(&Colon) {
+            return None;
+        }
         let to = self.peg()?;
         (matches!(from, Name::Number(_)) == matches!(to, Name::Number(_))).then_some((from, between, to))
     }
 
+    fn route_in_parentheses(&mut self) -> Option<(Name, Option<Token>, Name)> {
+        self.eat(|token| token == Open(b'('))?;
+        let route = self.route()?;
+        self.eat(|token| token == Close(b'(')).map(|_| route)
+    }
+
     fn peg(&mut self) -> Option<Name> {
         let start = self.rest.len();
-        self.eat(|token| matches!(token, Source | Target));
+        let role = self.eat(|token| matches!(token, Source | Target | Spare));
         self.eat(|token| token == Rod);
-        if matches!(self.rest, [Colon, Letter(_) | Number(_) | SmallA, ..]) {
+        // `Auxiliary: B` is neither end of a move.
+        if role != Some(Spare) && matches!(self.rest, [Colon, Letter(_) | Number(_) | SmallA, ..]) {
             self.rest = &self.rest[1..];
         }
         let (name, rest) = match self.rest {
-            [SmallA, Word | Disc | Rod | Plural | Target, ..] if self.rest.len() == start => return None,
+            [SmallA, Word | State | Disc | Rod | Plural | Target | Spare, ..] if self.rest.len() == start => {
+                return None;
+            }
             [Side(peg), Rod, rest @ ..] | [Open(_), Letter(peg), Close(_), rest @ ..] => {
+                (Name::Letter(*peg), rest)
+            }
+            [Letter(peg), Rod, rest @ ..] if rest.first().is_none_or(|next| next.name().is_none()) => {
                 (Name::Letter(*peg), rest)
             }
             [token, rest @ ..] => (token.name()?, rest),
@@ -182,7 +214,12 @@ impl Cursor<'_> {
     /// Passes over a word in parentheses, as in `A (source)`.
     fn skip_aside(&mut self) {
         if let [Open(b'('), Close(_), rest @ ..]
-        | [Open(b'('), Word | Source | Target | Sized(_) | Side(_), Close(_), rest @ ..] = self.rest
+        | [
+            Open(b'('),
+            Word | State | Source | Target | Spare | Sized(_) | Side(_),
+            Close(_),
+            rest @ ..,
+        ] = self.rest
         {
             self.rest = rest;
         }

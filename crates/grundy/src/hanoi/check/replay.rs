@@ -2,9 +2,9 @@
 
 use super::Context;
 use super::report::IllegalMove;
-use super::token::{Form, Name, Spot, Written};
+use super::token::{Name, Spot, Written};
 use crate::error::{Error, Result};
-use crate::hanoi::peg::{MAX_PEGS, Peg, Rule};
+use crate::hanoi::peg::{MAX_PEGS, Peg};
 
 /// No legal run of moves takes ever larger discs for this long, so such labels number the moves.
 const LONGEST_RISE: usize = MAX_PEGS + 1;
@@ -48,7 +48,7 @@ struct Attempt {
     line: u64,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Replay {
     fingerprint: Fingerprint,
     first_spot: Spot,
@@ -83,7 +83,19 @@ impl Replay {
 
     /// Whether the moves played so far are legal and end at the goal.
     pub(super) fn is_solved(&self, context: &Context) -> bool {
-        self.first_illegal.is_none() && self.position(context) == context.to.pegs()
+        let at_goal =
+            self.board.as_ref().map_or_else(|| context.from == context.to, |board| board.misplaced == 0);
+        self.first_illegal.is_none() && at_goal
+    }
+
+    /// Whether the puzzle would be solved if the moves ended here.
+    pub(super) fn would_solve(&self, context: &Context) -> bool {
+        if self.waiting.is_empty() {
+            return self.is_solved(context);
+        }
+        let mut ended = self.clone();
+        ended.finish(context);
+        ended.is_solved(context)
     }
 
     #[inline]
@@ -123,7 +135,7 @@ impl Replay {
     }
 
     fn resolve(&mut self, written: Written, spot: Spot, context: &Context) -> Result<Attempt> {
-        let first = context.first_peg.unwrap_or(u32::from(written.form != Form::Bracketed));
+        let first = written.first_peg(context.first_peg);
         let mut peg = |name| match name {
             Name::Letter(peg) => {
                 context
@@ -153,28 +165,36 @@ impl Replay {
         }
         self.played += 1;
         let disc = attempt.disc.or(attempt.label.filter(|_| self.labels_are_discs == Some(true)));
-        let board = self.board.get_or_insert_with(|| Board::new(context.from.pegs()));
-        if let Err(reason) = board.play(context.puzzle.rule(), disc, attempt.from, attempt.to) {
+        let board = self.board.get_or_insert_with(|| Board::new(context));
+        if let Err(reason) = board.play(context, disc, attempt.from, attempt.to) {
             self.first_illegal = Some(IllegalMove { number: self.played, line: attempt.line, reason });
         }
     }
 }
 
 /// The stacks as linked lists. The smallest disc is 1.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Board {
     pegs: Vec<Peg>,
     tops: [u32; MAX_PEGS],
     beneath: Vec<u32>,
+    /// How many discs are not where the goal has them.
+    misplaced: usize,
 }
 
 impl Board {
     /// What lies under a stack: larger than any disc.
     const FLOOR: u32 = u32::MAX;
 
-    fn new(pegs: &[Peg]) -> Self {
-        let mut board =
-            Self { pegs: pegs.to_vec(), tops: [Self::FLOOR; MAX_PEGS], beneath: vec![0; pegs.len()] };
+    fn new(context: &Context) -> Self {
+        let pegs = context.from.pegs();
+        let misplaced = pegs.iter().zip(context.to.pegs()).filter(|(peg, goal)| peg != goal).count();
+        let mut board = Self {
+            pegs: pegs.to_vec(),
+            tops: [Self::FLOOR; MAX_PEGS],
+            beneath: vec![0; pegs.len()],
+            misplaced,
+        };
         for (index, &peg) in pegs.iter().enumerate().rev() {
             board.put(index as u32 + 1, peg);
         }
@@ -187,7 +207,14 @@ impl Board {
     }
 
     /// Makes a move given by its disc, the peg that it leaves, or both; or says why it is illegal.
-    fn play(&mut self, rule: Rule, disc: Option<u32>, from: Option<Peg>, to: Peg) -> Result<(), String> {
+    fn play(
+        &mut self,
+        context: &Context,
+        disc: Option<u32>,
+        from: Option<Peg>,
+        to: Peg,
+    ) -> Result<(), String> {
+        let rule = context.puzzle.rule();
         let from = match disc {
             Some(disc) => self.peg_to_lift(disc, from)?,
             None => from.unwrap_or(to),
@@ -204,6 +231,8 @@ impl Board {
         } else {
             self.tops[from.index()] = self.beneath[disc as usize - 1];
             self.put(disc, to);
+            let goal = context.to.pegs()[disc as usize - 1];
+            self.misplaced = self.misplaced + usize::from(from == goal) - usize::from(to == goal);
             Ok(())
         }
     }

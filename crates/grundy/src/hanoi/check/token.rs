@@ -29,8 +29,12 @@ impl Name {
 pub(super) enum Form {
     /// `1 A B` or `1 3`.
     Bare,
-    /// `A -> B` or `A to B`.
+    /// `A -> B`.
     Arrow,
+    /// `A to B` or `from A to B`.
+    Spoken,
+    /// `From: A, To: B` or `Source A, Target B`.
+    Fields,
     /// With a verb or the word "disc".
     Worded,
     /// `[1, 0, 2]`, a tuple or a JSON object.
@@ -48,13 +52,29 @@ pub(super) struct Written {
     pub(super) to: Name,
 }
 
+impl Written {
+    /// The number that means peg A, unless the user has `chosen` one.
+    pub(super) fn first_peg(self, chosen: Option<u32>) -> u32 {
+        chosen.unwrap_or(u32::from(self.form != Form::Bracketed))
+    }
+
+    /// Its pegs, counted from 0.
+    pub(super) fn ends(self, chosen: Option<u32>) -> (Option<u32>, u32) {
+        let index = |name| match name {
+            Name::Letter(_) => name.value(),
+            Name::Number(number) => number.wrapping_sub(self.first_peg(chosen)),
+        };
+        (self.from.map(index), index(self.to))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Token {
     Number(u32),
     Letter(Peg),
     /// A lower-case `a`, which may be a peg or an article.
     SmallA,
-    /// Two capitals, as in `AC`.
+    /// Two pegs in one word, as in `AC`.
     Pair(Peg, Peg),
     /// Left, middle or right.
     Side(Peg),
@@ -69,6 +89,7 @@ pub(super) enum Token {
     On,
     Source,
     Target,
+    Spare,
     Step,
     /// A word that leads from one move to the next.
     Then,
@@ -80,6 +101,8 @@ pub(super) enum Token {
     All,
     /// A word after which a move is only talked about.
     Caveat,
+    /// A word such as "is" or "empty", which tells how things stand.
+    State,
     Word,
 
     Arrow,
@@ -124,8 +147,8 @@ impl Token {
         const NUMBERS: [&[u8]; 10] =
             [b"one", b"two", b"three", b"four", b"five", b"six", b"seven", b"eight", b"nine", b"ten"];
         Some(match word {
-            b"the" | b"top" | b"topmost" | b"it" | b"id" | b"number" | b"auxiliary" | b"aux" | b"spare"
-            | b"helper" | b"back" | b"directly" => return None,
+            b"the" | b"top" | b"topmost" | b"it" | b"id" | b"number" | b"back" | b"directly" => return None,
+            b"one" if previous == Self::Verb => return None,
             b"move" | b"moved" | b"moving" | b"take" | b"put" | b"place" | b"transfer" | b"shift"
             | b"slide" => Self::Verb,
             b"disk" | b"disc" | b"ring" | b"plate" => Self::Disc,
@@ -145,6 +168,9 @@ impl Token {
             b"on" => Self::On,
             b"source" | b"src" | b"origin" => Self::Source,
             b"target" | b"destination" | b"dest" | b"dst" => Self::Target,
+            b"auxiliary" | b"aux" | b"spare" | b"helper" => Self::Spare,
+            b"is" | b"are" | b"has" | b"have" | b"holds" | b"contains" | b"remains" | b"stays" | b"sits"
+            | b"still" | b"empty" | b"free" | b"frees" | b"clear" | b"exposed" | b"exposes" => Self::State,
             b"rightarrow" | b"longrightarrow" => Self::Arrow,
             b"step" | b"turn" => Self::Step,
             b"then" | b"and" | b"first" | b"next" | b"now" | b"finally" | b"lastly" | b"we" => Self::Then,
