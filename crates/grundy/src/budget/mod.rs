@@ -9,6 +9,8 @@ use std::cell::Cell;
 use std::fmt;
 use std::sync::Arc;
 
+use fearless_simd::Level;
+
 use crate::error::{Error, ErrorKind, Result};
 use memory::Ledger;
 pub(crate) use memory::{Metered, Reservation};
@@ -29,6 +31,19 @@ pub enum Vectors {
     /// The widest that the CPU has.
     #[default]
     Widest,
+}
+
+impl Vectors {
+    /// The widest instructions that this allows and the CPU has.
+    pub(crate) fn level(self) -> Level {
+        let widest = Level::new();
+        match self {
+            Self::Portable => Level::baseline(),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Self::Avx2 => widest.as_avx2().map_or(widest, Level::Avx2),
+            _ => widest,
+        }
+    }
 }
 
 /// How far a long computation has got.

@@ -253,7 +253,7 @@ impl Lexer {
     /// An error that names the line, and shows the part of it around `spot` if that is still here.
     pub(super) fn error(&self, spot: Spot, message: impl Into<String>) -> Error {
         const CONTEXT: usize = 80;
-        let error = Error::invalid(message).within(format_args!("line {}", spot.line));
+        let error = Error::invalid(message).within(format_args!("line {}", spot.line)).on_line(spot.line);
         let Some(at) = spot.byte.checked_sub(self.dropped) else { return error };
         let (before, after) = self.text.split_at(at as usize);
         let on_line = |byte: &&u8| !b"\r\n\0".contains(byte);

@@ -6,6 +6,7 @@
 mod columns;
 mod kernels;
 mod loops;
+mod rows;
 mod takes;
 mod targets;
 

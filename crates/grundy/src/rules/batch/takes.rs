@@ -1,26 +1,19 @@
 //! Moves that take the same amounts from every heap, as in `n - k*k for k in 1..isqrt(n)`.
 //!
-//! The amounts are listed once. A take that is longer than a block leads from the heaps of the block
-//! to a row of heaps that all have values, so one vector step serves every heap of the block.
+//! The amounts are listed once, and `rows` marks the options that they lead to.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
+use super::rows::Rows;
 use crate::budget::{Budget, Metered};
 use crate::error::Result;
-use crate::rules::evaluator::{Cell, Options, WIN};
+use crate::rules::evaluator::Options;
 use crate::rules::function::Function;
 use crate::rules::machine::Machine;
 use crate::rules::program::{Instruction, Move, Outcome, Program, Register, Set, SetFunction};
-use crate::rules::vectors::widest;
 
-const BLOCK: usize = 32;
-/// Values are found eight to a byte, and this many bytes in a pass over the takes.
-const WIDE_PASS: usize = 6;
-const NARROW_PASS: usize = 2;
-/// With larger values it is quicker to read each option.
-const MOST_GROUPS: usize = 48;
 /// No table has a heap this large.
 const OUT_OF_REACH: i128 = u32::MAX as i128;
 /// The most values of the loop that one heap may add to the list.
@@ -178,115 +171,4 @@ fn without_redundant_test(body: &[Instruction], heap: Register, result: Register
         body.drain(place..place + 2);
     }
     body
-}
-
-/// The options of a block of heaps by the longer takes.
-struct Rows {
-    /// For each heap, its value over 8, and a byte with one bit set for the remainder, or none for a win.
-    groups: Metered<u8>,
-    bits: Metered<u8>,
-    largest: Cell,
-    /// The heaps of the block, and the takes that `found` covers.
-    heaps: Range<usize>,
-    takes: Range<usize>,
-    /// For each group of eight values and each heap of the block, which of them are options.
-    found: Vec<[u8; BLOCK]>,
-}
-
-impl Rows {
-    fn new() -> Self {
-        let (groups, bits) = (Metered::new("the table"), Metered::new("the table"));
-        Self { groups, bits, largest: 0, heaps: 0..0, takes: 0..0, found: Vec::new() }
-    }
-
-    fn mark(&mut self, heap: usize, amounts: &[u32], options: &mut Options<'_>) -> Result<()> {
-        let (cells, marks) = (options.space.store.cells(), &mut options.space.marks);
-        if !self.heaps.contains(&heap) {
-            self.fill(&cells[..heap], amounts, options.budget)?;
-        }
-        let covered = if self.takes.end <= amounts.len() { self.takes.clone() } else { 0..0 };
-        options.budget.spend((self.found.len() + (amounts.len() - covered.len()) * 3 / 2) as u64)?;
-        for part in [&amounts[..covered.start], &amounts[covered.end..]] {
-            marks
-                .mark_all(part.iter().map(|&amount| cells[heap - amount as usize]), options.budget.vectors());
-        }
-        if !covered.is_empty() {
-            let byte = |bits: u64, group: &[u8; BLOCK]| {
-                bits << 8 | u64::from(group[(heap - self.heaps.start) % BLOCK])
-            };
-            marks.mark_words(self.found.chunks(8).map(|groups| groups.iter().rev().fold(0, byte)));
-        }
-        Ok(())
-    }
-
-    /// Starts a block at the heap after `known`.
-    fn fill(&mut self, known: &[Cell], amounts: &[u32], budget: &Budget) -> Result<()> {
-        (self.heaps, self.takes) = (known.len()..known.len() + BLOCK, 0..0);
-        if self.largest as usize >= 8 * MOST_GROUPS {
-            return Ok(());
-        }
-        self.groups.truncate(self.bits.len());
-        for &cell in &known[self.bits.len()..] {
-            self.largest = self.largest.max(cell % WIN);
-            self.groups.push((cell / 8) as u8, budget)?;
-            self.bits.push(if cell == WIN { 0 } else { 1 << (cell % 8) }, budget)?;
-        }
-        let groups = (self.largest as usize / 8 + 1).next_multiple_of(NARROW_PASS);
-        let takes = amounts.partition_point(|&amount| (amount as usize) < BLOCK)..amounts.len();
-        if groups > MOST_GROUPS {
-            return Ok(());
-        }
-        budget.spend((3 * BLOCK + takes.len() * (4 + groups) / 2) as u64)?;
-        self.found.clear();
-        self.found.resize(groups, [0; BLOCK]);
-        // Few enough rows at a time that they stay in the nearest cache from pass to pass.
-        for amounts in amounts[takes.clone()].chunks(64) {
-            widest(
-                budget.vectors(),
-                #[inline(always)]
-                || {
-                    let (wide, rest) = self.found.as_chunks_mut::<WIDE_PASS>();
-                    for (pass, found) in wide.iter_mut().enumerate() {
-                        gather(&self.groups, &self.bits, amounts, pass * WIDE_PASS, found);
-                    }
-                    for (pass, found) in rest.as_chunks_mut::<NARROW_PASS>().0.iter_mut().enumerate() {
-                        gather(
-                            &self.groups,
-                            &self.bits,
-                            amounts,
-                            wide.len() * WIDE_PASS + pass * NARROW_PASS,
-                            found,
-                        );
-                    }
-                },
-            );
-        }
-        self.takes = takes;
-        Ok(())
-    }
-}
-
-#[inline(always)]
-fn gather<const N: usize>(
-    groups: &[u8],
-    bits: &[u8],
-    amounts: &[u32],
-    first_group: usize,
-    found: &mut [[u8; BLOCK]; N],
-) {
-    let (bits, mut sums) = (&bits[..groups.len()], *found);
-    for &amount in amounts {
-        let start = groups.len() - amount as usize;
-        let (Some(groups), Some(bits)) =
-            (groups[start..].first_chunk::<BLOCK>(), bits[start..].first_chunk::<BLOCK>())
-        else {
-            continue;
-        };
-        for (group, sum) in (first_group as u8..).zip(&mut sums) {
-            *sum = std::array::from_fn(|lane| {
-                sum[lane] | (bits[lane] & u8::from(groups[lane] == group).wrapping_neg())
-            });
-        }
-    }
-    *found = sums;
 }

@@ -5,7 +5,7 @@ use std::thread::{self, Scope, ScopedJoinHandle};
 
 use fearless_simd::{Level, Simd, SimdInt, u8x16};
 
-use crate::budget::{Budget, Vectors};
+use crate::budget::Budget;
 
 /// Less work than this is done before a new thread could start.
 const WORK_PER_THREAD: u64 = 150_000;
@@ -26,14 +26,7 @@ pub(super) struct Machine {
 
 impl Machine {
     pub(super) fn of(budget: &Budget) -> Self {
-        let widest = Level::new();
-        let level = match budget.vectors() {
-            Vectors::Portable => Level::baseline(),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Vectors::Avx2 => widest.as_avx2().map_or(widest, Level::Avx2),
-            _ => widest,
-        };
-        Self { level, threads: budget.threads() }
+        Self { level: budget.vectors().level(), threads: budget.threads() }
     }
 
     /// How many more threads are worth starting for this much work.
