@@ -54,7 +54,7 @@ impl Moves for Rules {
         }
     }
 
-    fn horizon(&self) -> u128 {
+    fn horizon(&self, _held: &[Option<u128>]) -> u128 {
         self.divisors.last().map_or(0, |divisor| u128::try_from(divisor).unwrap_or(u128::MAX))
     }
 }

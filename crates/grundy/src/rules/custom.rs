@@ -227,7 +227,7 @@ impl<G: CustomGame> Source for Custom<G> {
         self.game.may_split()
     }
 
-    fn horizon(&self) -> u128 {
+    fn horizon(&self, _held: &[Option<u128>]) -> u128 {
         0
     }
 }

@@ -3,14 +3,23 @@
 //! A pass forward finds the registers that are bounded whatever the state. A pass backward carries
 //! each bound to the state through whatever shrinks it: `isqrt(n) > 1000` gives a million.
 
+use rustc_hash::FxHashSet;
+
 use super::function::{Function, gcd};
 use super::program::{Instruction, Outcome, Program, Register, Set};
 
-pub(super) fn of(program: &Program) -> u128 {
-    let bounds = program.constants.iter().map(|constant| constant.map(i128::unsigned_abs)).collect();
+/// `held` has the largest value of each field that is held small, and so acts as a constant does.
+pub(super) fn of(program: &Program, held: &[Option<u128>]) -> u128 {
+    let mut bounds: Vec<_> =
+        program.constants.iter().map(|constant| constant.map(i128::unsigned_abs)).collect();
+    for (&field, &most) in program.state.iter().zip(held) {
+        bounds[field] = most;
+    }
     let mut scales = Scales {
         bounds,
         starts: vec![None; program.constants.len()],
+        floors: vec![1; program.constants.len()],
+        steps: vec![1; program.constants.len()],
         needs: vec![0; program.constants.len()],
     };
     let mut moduli = 1;
@@ -22,11 +31,12 @@ pub(super) fn of(program: &Program) -> u128 {
         };
         results.extend(terms.iter().flat_map(|term| term.fields.iter().chain([&term.copies])));
         let code = kind.code.iter().chain(terms.iter().flat_map(|term| &term.code));
-        code.clone().for_each(|instruction| scales.bound(instruction));
+        let other_uses: FxHashSet<Register> = code.clone().flat_map(operands_but_exponents).collect();
+        code.clone().for_each(|instruction| scales.bound(instruction, &other_uses));
         results.into_iter().for_each(|result| scales.need(result, scales.size(result)));
         code.clone().rev().for_each(|instruction| scales.carry_back(instruction));
         for instruction in code {
-            if let Some(modulus @ 1..) = modulus(instruction, program) {
+            if let Some(modulus @ 1..) = modulus(instruction, program, &scales.steps) {
                 moduli = (moduli / gcd(moduli, modulus)).saturating_mul(modulus);
             }
         }
@@ -35,7 +45,7 @@ pub(super) fn of(program: &Program) -> u128 {
 }
 
 /// The constant by whose multiples an instruction repeats. Two such first meet at their lcm.
-fn modulus(instruction: &Instruction, program: &Program) -> Option<u128> {
+fn modulus(instruction: &Instruction, program: &Program, steps: &[u128]) -> Option<u128> {
     let Instruction::Apply { function, left, right, .. } = *instruction else { return None };
     let modulus = match function {
         Function::Modulo => program.constants[right],
@@ -43,14 +53,25 @@ fn modulus(instruction: &Instruction, program: &Program) -> Option<u128> {
         Function::Gcd => program.constants[left].or(program.constants[right]),
         _ => None,
     };
-    modulus.map(i128::unsigned_abs)
+    modulus.map(|modulus| modulus.unsigned_abs().saturating_mul(steps[left].max(steps[right])))
+}
+
+fn operands_but_exponents(instruction: &Instruction) -> Vec<Register> {
+    match *instruction {
+        Instruction::Apply { function: Function::Power | Function::ShiftLeft, left, .. } => vec![left],
+        _ => instruction.operands().into_iter().collect(),
+    }
 }
 
 struct Scales {
     /// The largest magnitude of each register that depends only on constants.
     bounds: Vec<Option<u128>>,
-    /// The first value of each loop variable that counts up from a constant.
+    /// The first value of each loop variable that counts up from a constant and is just an exponent.
     starts: Vec<Option<u128>>,
+    /// How large the constants in each unbounded register make it while the state is still tiny.
+    floors: Vec<u128>,
+    /// How far the state must move to change each register: 100 for `n / 100`.
+    steps: Vec<u128>,
     /// The magnitude that each register must be able to reach.
     needs: Vec<u128>,
 }
@@ -68,12 +89,36 @@ impl Scales {
         self.needs[register] = self.needs[register].max(size);
     }
 
-    fn bound(&mut self, instruction: &Instruction) {
+    fn floor(&self, register: Register) -> u128 {
+        self.bounds[register].unwrap_or(self.floors[register])
+    }
+
+    /// The floor and the step of an instruction's target.
+    fn floor_and_step(&self, instruction: &Instruction) -> (u128, u128) {
+        let (function, left, right) = match *instruction {
+            Instruction::Apply { function, left, right, .. } => (function, left, right),
+            Instruction::For { set: Set::Range(first, _), .. } => return (self.floor(first), 1),
+            _ => return (1, 1),
+        };
+        let (a, b, step) = (self.floor(left), self.floor(right), self.steps[left].max(self.steps[right]));
+        match function {
+            Function::Add | Function::Subtract => (a.saturating_add(b), step),
+            Function::Multiply => (a.saturating_mul(b), step),
+            Function::Power => (power(a, b), step),
+            Function::ShiftLeft => (a.saturating_mul(power(2, b)), step),
+            Function::Divide => (1, step.saturating_mul(self.size(right).max(1))),
+            Function::ShiftRight => (1, step.saturating_mul(power(2, self.size(right)))),
+            _ => (1, step),
+        }
+    }
+
+    fn bound(&mut self, instruction: &Instruction, other_uses: &FxHashSet<Register>) {
         let Some(target) = instruction.target() else { return };
+        (self.floors[target], self.steps[target]) = self.floor_and_step(instruction);
         let operands: Option<Vec<u128>> =
             instruction.operands().iter().map(|&operand| self.bounds[operand]).collect();
         if let Instruction::For { set: Set::Range(first, _), .. } = *instruction {
-            self.starts[target] = self.bounds[first];
+            self.starts[target] = self.bounds[first].filter(|_| !other_uses.contains(&target));
         }
         // `2**e for e in 0..60` means every power. Its first few show the pattern, and the checks at
         // large states see all the others.
@@ -113,6 +158,9 @@ impl Scales {
                     Function::Ilog => (power(right_size.max(2), step), 0),
                     Function::Popcount => (power(2, step), 0),
                     Function::Power | Function::ShiftLeft => (need, need.max(1).ilog2().into()),
+                    Function::Equal | Function::Unequal | Function::Less | Function::AtMost => {
+                        (need.max(self.floor(right)), need.max(self.floor(left)))
+                    }
                     _ => (need.max(right_size), need.max(left_size)),
                 };
                 self.need(left, left_need.max(left_size));

@@ -51,8 +51,8 @@ impl Source for Interpreter {
         self.program.may_split()
     }
 
-    fn horizon(&self) -> u128 {
-        super::horizon::of(&self.program)
+    fn horizon(&self, held: &[Option<u128>]) -> u128 {
+        super::horizon::of(&self.program, held)
     }
 }
 

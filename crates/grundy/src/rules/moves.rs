@@ -39,8 +39,8 @@ impl<S: Source> Moves for Rules<S> {
         survey::of(&self.0, state, budget, visit)
     }
 
-    fn horizon(&self) -> u128 {
-        self.0.horizon()
+    fn horizon(&self, held: &[Option<u128>]) -> u128 {
+        self.0.horizon(held)
     }
 }
 

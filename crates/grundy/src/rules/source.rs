@@ -35,7 +35,7 @@ pub(super) trait Source: Send + Sync + Sized + 'static {
     fn may_split(&self) -> bool;
 
     /// See [`crate::theory::Moves::horizon`].
-    fn horizon(&self) -> u128;
+    fn horizon(&self, held: &[Option<u128>]) -> u128;
 
     /// The fields of a state that has this game's shape.
     fn fields_of(&self, state: &State) -> Result<Vec<i128>> {

@@ -174,7 +174,7 @@ impl Moves for Rules {
         Ok(if stopped(walk())? || sampled { Coverage::Sampled } else { Coverage::Complete })
     }
 
-    fn horizon(&self) -> u128 {
+    fn horizon(&self, _held: &[Option<u128>]) -> u128 {
         u128::try_from(self.largest_take() + self.most_heaps()).unwrap_or(u128::MAX)
     }
 }

@@ -90,8 +90,9 @@ pub(crate) trait Moves: Send + Sync {
     }
 
     /// The least size of a field from which on no constant in the rules can change their behaviour.
-    /// A law may be extrapolated only from a table that has passed it.
-    fn horizon(&self) -> u128 {
+    /// A law may be extrapolated only from a table that has passed it. `held` has the largest value
+    /// of each field that the table holds small, and may be empty.
+    fn horizon(&self, _held: &[Option<u128>]) -> u128 {
         0
     }
 }

@@ -19,12 +19,23 @@ fn a_condition_that_first_fires_past_the_table_blocks_the_guess() {
         "n / 100000 == 100000",
         "n >> 20 == 1 << 20",
         "n in {5, 98765432101}",
+        "n > 0 for e in 1..9 if n == 4*13**e and e == 9",
+        "n % 100 == 0 and n / 100 % 100 == 77 and n / 10000 % 100 == 55 and n % 7 == 1",
     ] {
         let mut solver = solver(&format!("{BASE}; n -> n - 4 if {condition}")).with_guess(true);
         solver = solver.with_budget(Budget::new().with_effort(0.02));
         let error = solver.solve("10^18").expect_err(condition);
         assert!(error.notes().any(|note| note.contains("a constant in the rule")), "{condition}: {error:?}");
         assert!(solver.law(Some(5000)).is_err(), "{condition}");
+    }
+}
+
+#[test]
+fn a_threshold_that_another_field_sets_blocks_the_guess() {
+    for threshold in ["4*10**k", "4*10**(k + 5)", "2000*(k + 2000)"] {
+        let game = format!("(n, k) -> (n - j, k) for j in 1..3; (n, k) -> (n - 4, k) if n == {threshold}");
+        let mut solver = solver(&game).with_guess(true).with_budget(Budget::new().with_effort(0.05));
+        assert_ne!(solver.solve("(10^18,6)").expect_err(threshold).kind(), ErrorKind::Invalid);
     }
 }
 

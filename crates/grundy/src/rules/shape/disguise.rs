@@ -230,7 +230,7 @@ impl Moves for Written {
         if Self::is_small(state) { self.rule.survey(state, budget, visit) } else { Ok(Coverage::Sampled) }
     }
 
-    fn horizon(&self) -> u128 {
-        self.game.horizon()
+    fn horizon(&self, held: &[Option<u128>]) -> u128 {
+        self.game.horizon(held)
     }
 }

@@ -26,7 +26,7 @@ pub(super) fn passes(lens: Lens<'_>, moves: &dyn Moves, window: &Window, sample:
     // Where the rule fails at an edge of the table, it is no game along the rest of that edge.
     let is_game = |state: &Vec<i128>| !window.is_whole() || sample.nearest(state) != UNDEFINED;
     let stop_at = lens.budget.left().saturating_sub(work);
-    for state in probes(window, landmarks, moves.horizon()).into_iter().filter(is_game) {
+    for state in probes(window, landmarks, moves.horizon(&window.held())).into_iter().filter(is_game) {
         lens.budget.spend(100)?;
         match probe(lens, moves, &state, WORK_PER_PROBE)? {
             Finding::Broken => return Ok(false),
@@ -54,7 +54,12 @@ fn probes(window: &Window, mut landmarks: Vec<i128>, horizon: u128) -> Vec<Vec<i
     landmarks.retain(|&mark| mark < LARGEST);
     random.shuffle(&mut landmarks);
     landmarks.truncate(MOST_LANDMARKS);
-    let from_parameters = window.pinned().flat_map(|k| [k * k, k * k * k, 1 << k.min(62)]);
+    let from_parameters = window
+        .held()
+        .into_iter()
+        .flatten()
+        .map(|k| k as i128)
+        .flat_map(|k| [k * k, k * k * k, 1 << k.min(62)]);
     // Where two rare conditions meet: squares that the rule's moduli divide. The horizon is one past
     // their lcm, unless some other constant is larger.
     let modulus = horizon.saturating_sub(1).clamp(1, 1 << 24) as i128;

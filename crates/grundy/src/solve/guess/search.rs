@@ -202,7 +202,8 @@ impl Search {
 
 /// The size past which no constant of the rule, and no field that is held, has a first effect.
 fn horizon(moves: &dyn Moves, window: &Window) -> u128 {
-    window.pinned().map(|held| held as u128 + 1).fold(moves.horizon(), u128::max)
+    let held = window.held();
+    held.iter().flatten().map(|most| most + 1).fold(moves.horizon(&held), u128::max)
 }
 
 struct Trial<'a> {

@@ -63,8 +63,8 @@ impl Window {
     }
 
     /// The largest value of each field that is held. Each acts on the rule as a constant does.
-    pub(super) fn pinned(&self) -> impl Iterator<Item = i128> {
-        self.0.iter().flatten().map(|range| *range.end())
+    pub(super) fn held(&self) -> Vec<Option<u128>> {
+        self.0.iter().map(|range| range.as_ref().map(|range| range.end().unsigned_abs())).collect()
     }
 
     /// The least value of each field that is held.
