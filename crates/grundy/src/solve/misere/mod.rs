@@ -15,7 +15,7 @@ use components::Components;
 use searched::Searched;
 
 const PURPOSE: &str = "the misère search";
-const WORK_PER_LOOKUP: u64 = 400;
+const WORK_PER_LOOKUP: u64 = 500;
 const WORK_PER_RESULT: u64 = 5;
 const WORK_PER_COMPONENT: u64 = 6;
 
