@@ -131,6 +131,11 @@ impl fmt::Debug for Error {
     }
 }
 
+/// The error for a stream that failed part of the way through.
+pub(crate) fn unreadable(error: std::io::Error) -> Error {
+    Error::invalid(format!("cannot read on: {error}"))
+}
+
 /// Input as a message quotes it: in backticks, with control characters escaped, and cut if long.
 pub(crate) fn quoted(text: &str) -> String {
     const MOST_CHARACTERS: usize = 48;

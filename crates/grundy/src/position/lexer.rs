@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead};
 
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, Result, quoted, unreadable};
 
 /// Room for a run whose two ends both have the most digits that a number may have.
 const LONGEST_WORD: usize = 11 << 20;
@@ -243,8 +243,4 @@ fn final_space(bytes: &[u8]) -> Option<usize> {
         let tail = bytes.len().checked_sub(length).and_then(|start| str::from_utf8(&bytes[start..]).ok());
         tail.is_some_and(|tail| tail.chars().all(|c| c.is_whitespace() || c == '\u{feff}' || c == '\u{200b}'))
     })
-}
-
-fn unreadable(error: io::Error) -> Error {
-    Error::invalid(format!("cannot read on: {error}"))
 }

@@ -4,7 +4,7 @@ use std::io::{BufRead, Read};
 
 use super::Graph;
 use crate::budget::Budget;
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, Result, quoted, unreadable};
 
 const LONGEST_LINE: u64 = 1 << 20;
 
@@ -35,7 +35,7 @@ impl Graph {
             match read {
                 Ok(0) => break,
                 Ok(length) => take_line(length),
-                Err(error) => Err(Error::invalid(format!("cannot read on: {error}"))),
+                Err(error) => Err(unreadable(error)),
             }
             .map_err(|error| error.within(format!("line {line}")))?;
         }
